@@ -1,0 +1,57 @@
+/* Where and how a compute tool runs: device, precision and instruction set. */
+#ifndef POREPIPE_BASE_COMPUTE_H
+#define POREPIPE_BASE_COMPUTE_H
+
+#include <stdbool.h>
+
+typedef enum { PRECISION_FLOAT, PRECISION_DOUBLE, PRECISION_COUNT } Precision;
+typedef enum { DEVICE_AUTO, DEVICE_CPU, DEVICE_GPU } DeviceKind;
+typedef enum { ISA_BASELINE, ISA_AVX2, ISA_AVX512, ISA_COUNT } InstructionSet;
+
+typedef struct {
+    DeviceKind device;
+    int gpu_index;
+    int precision; /* a Precision */
+    bool stats;
+    /* Set by compute_start. */
+    InstructionSet instruction_set;
+    char description[300];
+} Compute;
+
+/* Reads auto, cpu, gpu or gpu:N. */
+bool compute_parse_device(Compute *compute, const char *name);
+
+/* Settles the device. `core_seconds` is a guess at the job's time on one core, for `auto`. */
+void compute_start(Compute *compute, double core_seconds);
+
+/* Prints the line of --stats, if it was asked for. */
+void compute_report(const Compute *compute, double kernel_seconds, double count, const char *unit);
+
+/* Fails if a launcher in cuda/ returned an error. */
+void check_gpu(const char *error);
+
+/* Kernels built for each instruction set and precision are named NAME_ISA_PRECISION. These declare
+   them all, and list them for a table indexed [InstructionSet][Precision]. */
+#define KERNEL_PAIR(name)                                                                          \
+    {                                                                                              \
+        &name##_float, &name##_double                                                              \
+    }
+#define DECLARE_KERNEL_PAIR(Type, name) extern const Type name##_float, name##_double
+#ifdef __x86_64__
+#define DECLARE_CPU_KERNELS(Type, name)                                                            \
+    DECLARE_KERNEL_PAIR(Type, name##_baseline);                                                    \
+    DECLARE_KERNEL_PAIR(Type, name##_avx2);                                                        \
+    DECLARE_KERNEL_PAIR(Type, name##_avx512)
+#define CPU_KERNELS(name)                                                                          \
+    {                                                                                              \
+        KERNEL_PAIR(name##_baseline), KERNEL_PAIR(name##_avx2), KERNEL_PAIR(name##_avx512)         \
+    }
+#else
+#define DECLARE_CPU_KERNELS(Type, name) DECLARE_KERNEL_PAIR(Type, name##_baseline)
+#define CPU_KERNELS(name)                                                                          \
+    {                                                                                              \
+        KERNEL_PAIR(name##_baseline)                                                               \
+    }
+#endif
+
+#endif

@@ -1,0 +1,27 @@
+/* Allocation that ends the run with a message instead of returning NULL. */
+#ifndef POREPIPE_BASE_MEMORY_H
+#define POREPIPE_BASE_MEMORY_H
+
+#include <stddef.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+/* The memory is zeroed. */
+void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
+void *reallocate(void *array, size_t count, size_t size) __attribute__((returns_nonnull));
+
+/* Returns `array` with room for `needed` items, growing it geometrically. */
+void *reserve(void *array, size_t *capacity, size_t needed, size_t size)
+    __attribute__((returns_nonnull));
+
+static inline size_t smaller(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline size_t larger(size_t a, size_t b)
+{
+    return a > b ? a : b;
+}
+
+#endif

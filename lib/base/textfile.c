@@ -1,0 +1,116 @@
+#include "base/textfile.h"
+
+#include "base/memory.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+#include <zlib.h>
+
+enum { READ_STEP = 1 << 16, LARGEST_FILE = 1 << 30 };
+
+static bool read_all(gzFile source, Text *text, Fault *fault)
+{
+    int count;
+    do {
+        text->data = reserve(text->data, &text->capacity, text->length + READ_STEP + 1, 1);
+        char *piece = text->data + text->length;
+        count = gzread(source, piece, READ_STEP);
+        int status;
+        gzerror(source, &status);
+        if (status == Z_ERRNO)
+            return REFUSE(fault, 0, "%s", strerror(errno));
+        if (count < 0 || status != Z_OK)
+            return REFUSE(fault, 0, "the gzip data is damaged or cut short");
+        if (memchr(piece, '\0', (size_t)count))
+            return REFUSE(fault, 0, "the file is binary or UTF-16; save it as UTF-8 or ASCII text");
+        text->length += (size_t)count;
+        if (text->length > LARGEST_FILE)
+            return REFUSE(fault, 0, "the file is larger than the limit of 1 GiB");
+    } while (count > 0);
+    text->data[text->length] = '\0';
+    return true;
+}
+
+static bool starts_with(const char *string, const char *start)
+{
+    return strncmp(string, start, strlen(start)) == 0;
+}
+
+/* Undoes what editors, web pages and Windows do to plain text. */
+static void normalise(Text *text)
+{
+    static const struct {
+        const char *found, *plain;
+    } swaps[] = {
+        {"\r\r\n", "\n"},      {"\r\n", "\n"},
+        {"\r", "\n"},          {"\x1a", ""}, /* the DOS end-of-file mark */
+        {"\xef\xbb\xbf", ""},                /* byte-order mark */
+        {"\xc2\xa0", " "},                   /* no-break space */
+        {"\xe2\x88\x92", "-"},               /* minus sign */
+    };
+    char *to = text->data;
+    for (const char *from = text->data; *from;) {
+        const size_t run = strcspn(from, "\r\x1a\xef\xc2\xe2");
+        memmove(to, from, run);
+        to += run;
+        from += run;
+        size_t i = 0;
+        while (i < COUNT_OF(swaps) && !starts_with(from, swaps[i].found))
+            i++;
+        if (i < COUNT_OF(swaps)) {
+            from += strlen(swaps[i].found);
+            to = mempcpy(to, swaps[i].plain, strlen(swaps[i].plain));
+        } else if (*from) {
+            *to++ = *from++;
+        }
+    }
+    *to = '\0';
+    text->length = (size_t)(to - text->data);
+}
+
+bool textfile_read(TextFile *file, const char *path, Fault *fault)
+{
+    *file = (TextFile){0};
+    gzFile source = strcmp(path, "-") ? gzopen(path, "rb") : gzdopen(dup(STDIN_FILENO), "rb");
+    if (!source)
+        return REFUSE(fault, 0, "%s", strerror(errno));
+    const bool whole = read_all(source, &file->text, fault);
+    gzclose(source);
+    if (!whole)
+        return false;
+    file->checksum = (uint32_t)crc32_z(0, (const Bytef *)file->text.data, file->text.length);
+    normalise(&file->text);
+    if (strspn(file->text.data, " \t\n") == file->text.length)
+        return REFUSE(fault, 0, "the file is empty");
+    return true;
+}
+
+void textfile_free(TextFile *file)
+{
+    text_free(&file->text);
+}
+
+char *textfile_next_line(TextFile *file)
+{
+    if (file->cursor >= file->text.length)
+        return NULL;
+    char *line = file->text.data + file->cursor;
+    char *end = strchrnul(line, '\n');
+    *end = '\0';
+    file->cursor += (size_t)(end - line) + 1;
+    file->line++;
+    return line;
+}
+
+size_t split_words(char *line, char **words, size_t most)
+{
+    size_t count = 0;
+    char *rest = NULL;
+    for (char *word = strtok_r(line, " \t", &rest); word; word = strtok_r(NULL, " \t", &rest)) {
+        if (count < most)
+            words[count] = word;
+        count++;
+    }
+    return count;
+}

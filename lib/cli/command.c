@@ -1,0 +1,194 @@
+#include "cli/command.h"
+
+#include "base/memory.h"
+#include "base/output.h"
+#include "base/progress.h"
+#include "cli/help.h"
+#include "config.h"
+
+#include <getopt.h>
+#include <omp.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MOST_OPTIONS = 48, FIRST_CODE = 256, OPERAND_CODE = 1 };
+
+typedef struct {
+    Option rows[MOST_OPTIONS];
+    bool given[MOST_OPTIONS];
+    size_t count;
+    uint64_t threads;
+    bool quiet, help, version;
+} OptionTable;
+
+static void add_rows(OptionTable *table, const Option *rows)
+{
+    for (; rows && rows->name; rows++) {
+        if (table->count == MOST_OPTIONS)
+            abort();
+        table->rows[table->count++] = *rows;
+    }
+}
+
+static void add_compute_rows(OptionTable *table, Compute *compute)
+{
+    const Option rows[] = {
+        {"device", "DEVICE", "auto, cpu, gpu or gpu:N (default $POREPIPE_DEVICE, else auto)",
+         .device = compute},
+        {"precision", "float|double", "of the kernels", .choice = &compute->precision,
+         .preset = compute->precision == PRECISION_FLOAT ? "float" : "double"},
+        {"stats", NULL, "print the device, kernel time and rate on standard error",
+         .flag = &compute->stats, .incidental = true},
+        {0},
+    };
+    add_rows(table, rows);
+}
+
+static void fill_table(OptionTable *table, const Tool *tool, Command *command)
+{
+    const Option common[] = {
+        {"output", "FILE", "write FILE, whole or not at all, instead of standard output",
+         .letter = 'o', .text = &command->output, .incidental = true},
+        {"threads", "N", "CPU threads (default $OMP_NUM_THREADS, else all)", .least = 1,
+         .most = 1024, .count = &table->threads, .incidental = true},
+        {"quiet", NULL, "show no progress", .letter = 'q', .flag = &table->quiet,
+         .incidental = true},
+        {"help", NULL, "print this help", .letter = 'h', .flag = &table->help},
+        {"version", NULL, "print the version", .flag = &table->version},
+        {0},
+    };
+    add_rows(table, tool->options);
+    if (tool->compute)
+        add_compute_rows(table, tool->compute);
+    add_rows(table, common);
+}
+
+static void add_to_line(Text *line, const char *word)
+{
+    static const char safe[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=/.,:@%";
+    const bool bare = *word && !word[strspn(word, safe)];
+    Text valid = {0};
+    text_add_utf8(&valid, word);
+    text_add(line, "%s%s", line->length ? " " : "", bare ? "" : "'");
+    for (const char *c = text_of(&valid); *c; c++)
+        text_add_bytes(line, *c == '\'' ? "'\\''" : c, *c == '\'' ? 4 : 1);
+    text_add(line, "%s", bare ? "" : "'");
+    text_free(&valid);
+}
+
+/* Abbreviations are refused, since an option added later could make one ambiguous. */
+static const Option *option_for(const OptionTable *table, int code, const char *word)
+{
+    for (size_t i = 0; i < table->count; i++) {
+        const Option *option = &table->rows[i];
+        if (code == FIRST_CODE + (int)i ? strcspn(word + 2, "=") == strlen(option->name)
+                                        : code == option->letter)
+            return option;
+    }
+    fail_usage("%s '%s'; try '%s --help'", code == ':' ? "no value for" : "unknown option", word,
+               tool_name());
+}
+
+static void read_arguments(OptionTable *table, int argc, char **argv, Command *command)
+{
+    struct option names[MOST_OPTIONS + 1] = {0};
+    Text letters = {0};
+    text_add(&letters, "-:"); /* operands in place, and no messages from getopt */
+    for (size_t i = 0; i < table->count; i++) {
+        const Option *option = &table->rows[i];
+        names[i] = (struct option){option->name, option->value ? required_argument : no_argument,
+                                   NULL, FIRST_CODE + (int)i};
+        if (option->letter)
+            text_add(&letters, "%c%s", option->letter, option->value ? ":" : "");
+    }
+    int from = optind;
+    for (int code; (code = getopt_long(argc, argv, letters.data, names, NULL)) != -1;
+         from = optind) {
+        const Option *option = code == OPERAND_CODE ? NULL : option_for(table, code, argv[from]);
+        if (option) {
+            option_store(option, optarg);
+            table->given[option - table->rows] = true;
+        } else {
+            list_add(&command->inputs, optarg);
+        }
+        for (int i = from; i < optind && !(option && option->incidental); i++)
+            add_to_line(&command->line, argv[i]);
+    }
+    for (int i = from; i < argc; i++) { /* "--" and what follows it */
+        add_to_line(&command->line, argv[i]);
+        if (i >= optind)
+            list_add(&command->inputs, argv[i]);
+    }
+    text_free(&letters);
+}
+
+_Noreturn static void answer_and_exit(const Tool *tool, const OptionTable *table)
+{
+    Output output = output_open(NULL);
+    if (table->help)
+        print_help(tool, table->rows, table->count);
+    else
+        printf("%s (%s) %s\n", tool->name, PACKAGE_NAME, PACKAGE_VERSION);
+    output_commit(&output);
+    _exit(EXIT_SUCCESS);
+}
+
+static void settle_options(const OptionTable *table)
+{
+    for (size_t i = 0; i < table->count; i++) {
+        const Option *option = &table->rows[i];
+        if (!table->given[i] && option->required)
+            fail_usage("--%s is required; try '%s --help'", option->name, tool_name());
+        if (!table->given[i] && option->preset)
+            option_store(option, option->preset);
+        for (size_t j = 0; table->given[i] && option->excludes && j < table->count; j++)
+            if (table->given[j] && strcmp(table->rows[j].name, option->excludes) == 0)
+                fail_usage("--%s cannot be given with --%s", option->name, option->excludes);
+    }
+}
+
+static void check_inputs(const Tool *tool, TextList *inputs)
+{
+    if (tool->operands == ONE_STREAM && inputs->count > 1)
+        fail_usage("one input only, but '%s' is a second; h5merge joins streams",
+                   list_at(inputs, 1));
+    if (inputs->count)
+        return;
+    if (isatty(STDIN_FILENO))
+        fail_usage("no input: name a file or pipe one in; try '%s --help'", tool->name);
+    list_add(inputs, "-");
+}
+
+Command command_parse(const Tool *tool, int argc, char **argv)
+{
+    set_tool_name(tool->name);
+    signal(SIGXFSZ, SIG_IGN); /* a file-size limit is then a failed write like any other */
+
+    Command command = {0};
+    OptionTable table = {0};
+    fill_table(&table, tool, &command);
+    const char *device = getenv("POREPIPE_DEVICE");
+    if (tool->compute && device && *device && !compute_parse_device(tool->compute, device))
+        fail_usage("POREPIPE_DEVICE must be auto, cpu, gpu or gpu:N, not '%s'", device);
+    add_to_line(&command.line, tool->name);
+    read_arguments(&table, argc, argv, &command);
+    if (table.help || table.version)
+        answer_and_exit(tool, &table);
+    settle_options(&table);
+    check_inputs(tool, &command.inputs);
+    if (table.threads)
+        omp_set_num_threads((int)table.threads);
+    progress_enable(!table.quiet && isatty(STDERR_FILENO));
+    return command;
+}
+
+void command_free(Command *command, const Option *options)
+{
+    for (const Option *option = options; option->name; option++)
+        option_free(option);
+    list_free(&command->inputs);
+    text_free(&command->line);
+}

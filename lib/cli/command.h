@@ -1,0 +1,30 @@
+/* What every tool does with its command line. */
+#ifndef POREPIPE_CLI_COMMAND_H
+#define POREPIPE_CLI_COMMAND_H
+
+#include "cli/option.h"
+
+typedef enum { ONE_STREAM, MANY_STREAMS, FILES_OR_FOLDERS } Operands;
+
+typedef struct {
+    const char *name;
+    const char *summary; /* one line */
+    const char *details;
+    const char *example;
+    Operands operands;
+    const Option *options;
+    Compute *compute; /* set by compute tools, which gain the options that fill it */
+} Tool;
+
+typedef struct {
+    TextList inputs;    /* never empty: "-" stands for standard input */
+    const char *output; /* NULL for standard output */
+    Text line;          /* for the history, quoted for a shell */
+} Command;
+
+/* Answers --help and --version itself, and stops on misuse. */
+Command command_parse(const Tool *tool, int argc, char **argv);
+/* Also frees the lists that `options` filled. */
+void command_free(Command *command, const Option *options);
+
+#endif

@@ -1,0 +1,163 @@
+#include "base/memory.h"
+#include "stream/attribute.h"
+#include "stream/fletcher.h"
+#include "stream/internal.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { CHUNK_BYTES = 1 << 18, CHECKSUM_BYTES = 4 };
+
+struct ColumnWriter {
+    Stream *stream;
+    char *path;
+    const char *units;
+    hid_t type, dataset;
+    int rank;
+    hsize_t extent[H5S_MAX_RANK]; /* the first entry counts the rows already in the file */
+    size_t row_bytes, chunk_rows;
+    unsigned char *chunk;
+    size_t held_rows, capacity;
+};
+
+hid_t text_type(size_t width)
+{
+    const hid_t type = H5Tcopy(H5T_C_S1);
+    H5Tset_size(type, larger(width, 1));
+    H5Tset_strpad(type, H5T_STR_NULLPAD);
+    H5Tset_cset(type, H5T_CSET_UTF8);
+    return type;
+}
+
+hid_t native_type(NumberType type)
+{
+    const hid_t types[] = {[AS_DOUBLE] = H5T_NATIVE_DOUBLE,
+                           [AS_INT64] = H5T_NATIVE_INT64,
+                           [AS_UINT32] = H5T_NATIVE_UINT32,
+                           [AS_BOOL] = H5T_NATIVE_UINT8};
+    return types[type];
+}
+
+ColumnWriter *writer_create(Stream *stream, const char *path, hid_t type, int rank,
+                            const hsize_t *extent)
+{
+    ColumnWriter *writer = allocate(1, sizeof *writer);
+    *writer = (ColumnWriter){.stream = stream,
+                             .path = string_format("%s", path),
+                             .type = type,
+                             .dataset = H5I_INVALID_HID,
+                             .rank = rank,
+                             .row_bytes = H5Tget_size(type)};
+    for (int axis = 1; axis < rank; axis++) {
+        writer->extent[axis] = extent[axis];
+        writer->row_bytes *= extent[axis];
+    }
+    writer->chunk_rows = larger(CHUNK_BYTES / larger(writer->row_bytes, 1), 1);
+    return writer;
+}
+
+ColumnWriter *column_create(Stream *stream, const char *table, const Column *column)
+{
+    char *path = string_format("%s/%s", table, column->name);
+    const hsize_t extent[] = {0, column->shape[0], column->shape[1]};
+    const int rank = 1 + (column->shape[0] > 0) + (column->shape[1] > 0);
+    ColumnWriter *writer =
+        writer_create(stream, path, H5Tcopy(native_type(column->type)), rank, extent);
+    writer->units = column->units;
+    free(path);
+    return writer;
+}
+
+ColumnWriter *column_create_padded(Stream *stream, const char *table, const char *name,
+                                   size_t width)
+{
+    char *path = string_format("%s/%s", table, name);
+    ColumnWriter *writer = writer_create(stream, path, text_type(width), 1, NULL);
+    free(path);
+    return writer;
+}
+
+/* Waits for the first chunk, so that a short column gets a chunk no larger than itself. */
+static void create_dataset(ColumnWriter *writer)
+{
+    writer->chunk_rows = larger(writer->held_rows, 1);
+    hsize_t chunk[H5S_MAX_RANK], most[H5S_MAX_RANK];
+    memcpy(chunk, writer->extent, sizeof chunk);
+    memcpy(most, writer->extent, sizeof most);
+    chunk[0] = writer->chunk_rows;
+    most[0] = H5S_UNLIMITED;
+    const hid_t space = H5Screate_simple(writer->rank, writer->extent, most);
+    const hid_t creation = timeless_properties(H5P_DATASET_CREATE);
+    H5Pset_chunk(creation, writer->rank, chunk);
+    H5Pset_fletcher32(creation);
+    Stream *stream = writer->stream;
+    writer->dataset = was_written(stream, H5Dcreate2(stream->file, writer->path, writer->type,
+                                                     space, H5P_DEFAULT, creation, H5P_DEFAULT));
+    H5Pclose(creation);
+    H5Sclose(space);
+    if (writer->units)
+        attribute_set_text(stream, writer->path, "units", writer->units);
+}
+
+static void write_chunk(ColumnWriter *writer)
+{
+    if (writer->dataset == H5I_INVALID_HID)
+        create_dataset(writer);
+    if (writer->held_rows == 0)
+        return;
+    const size_t used = writer->held_rows * writer->row_bytes;
+    const size_t length = writer->chunk_rows * writer->row_bytes;
+    memset(writer->chunk + used, 0, length - used);
+    const uint32_t checksum = fletcher32(writer->chunk, length);
+    for (size_t i = 0; i < CHECKSUM_BYTES; i++)
+        writer->chunk[length + i] = (unsigned char)(checksum >> 8 * i);
+
+    const hsize_t start[H5S_MAX_RANK] = {writer->extent[0]};
+    writer->extent[0] += writer->held_rows;
+    writer->held_rows = 0;
+    was_written(writer->stream, H5Dset_extent(writer->dataset, writer->extent));
+    was_written(writer->stream, H5Dwrite_chunk(writer->dataset, H5P_DEFAULT, 0, start,
+                                               length + CHECKSUM_BYTES, writer->chunk));
+}
+
+void column_append(ColumnWriter *writer, const void *rows, size_t count)
+{
+    const unsigned char *next = rows;
+    while (count > 0) {
+        const size_t taken = smaller(count, writer->chunk_rows - writer->held_rows);
+        const size_t used = writer->held_rows * writer->row_bytes;
+        const size_t added = taken * writer->row_bytes;
+        writer->chunk = reserve(writer->chunk, &writer->capacity, used + added + CHECKSUM_BYTES, 1);
+        memcpy(writer->chunk + used, next, added);
+        writer->held_rows += taken;
+        next += added;
+        count -= taken;
+        if (writer->held_rows == writer->chunk_rows)
+            write_chunk(writer);
+    }
+}
+
+void column_close(ColumnWriter *writer)
+{
+    write_chunk(writer);
+    was_written(writer->stream, H5Dclose(writer->dataset));
+    H5Tclose(writer->type);
+    free(writer->chunk);
+    free(writer->path);
+    free(writer);
+}
+
+void column_write_text(Stream *stream, const char *table, const char *name, const TextList *rows)
+{
+    size_t width = 1;
+    for (size_t i = 0; i < rows->count; i++)
+        width = larger(width, strlen(list_at(rows, i)));
+    ColumnWriter *writer = column_create_padded(stream, table, name, width);
+    char *padded = allocate(width + 1, 1);
+    for (size_t i = 0; i < rows->count; i++) {
+        strncpy(padded, list_at(rows, i), width);
+        column_append(writer, padded, 1);
+    }
+    free(padded);
+    column_close(writer);
+}

@@ -1,0 +1,32 @@
+/* A stream is one HDF5 file, wherever it comes from or goes. Any fault here ends the run. */
+#ifndef POREPIPE_STREAM_STREAM_H
+#define POREPIPE_STREAM_STREAM_H
+
+#include "base/text.h"
+
+typedef struct Stream Stream;
+
+/* An input of "-" is standard input; an output of NULL or "-" is standard output. */
+
+/* Opens a stream only to read it. End with stream_close. */
+Stream *stream_read(const char *input);
+void stream_close(Stream *stream);
+
+/* Starts an empty stream, or a copy of the input to add to. End with stream_finish. */
+Stream *stream_create(const char *output);
+Stream *stream_filter(const char *input, const char *output);
+/* Adds this run to the history and delivers the file. */
+void stream_finish(Stream *stream, const char *command_line, const char *device);
+
+/* The input's name, for messages. */
+const char *stream_name(const Stream *stream);
+_Noreturn void stream_damaged(const Stream *stream, const char *path, const char *cause);
+
+bool stream_has(const Stream *stream, const char *path);
+bool stream_is_group(const Stream *stream, const char *path);
+/* The names in a group, oldest first. */
+TextList stream_children(const Stream *stream, const char *path);
+/* Adds a group, in place of any at `path`. A table names its `parent`; others give NULL. */
+void stream_add_group(Stream *stream, const char *path, const char *parent);
+
+#endif
