@@ -1,0 +1,33 @@
+TOOLS = cssr2h5 insert reduce
+PIPELINES = pore-henry
+
+bin_PROGRAMS = bin/cssr2h5 bin/insert bin/reduce
+bin_cssr2h5_SOURCES = tools/cssr2h5.c
+bin_insert_SOURCES = tools/insert.c
+bin_reduce_SOURCES = tools/reduce.c
+
+WARNINGS = -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes \
+	-Wformat=2 -Wwrite-strings -Wvla
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/lib $(HDF5_CFLAGS) $(ZLIB_CFLAGS) $(JANSSON_CFLAGS)
+AM_CFLAGS = -std=c11 $(WARNINGS) $(OPENMP_CFLAGS) -fno-math-errno -fno-trapping-math
+# The library and the kernels call each other.
+LDADD = libporepipe.a $(KERNEL_ARCHIVES) libporepipe.a \
+	$(HDF5_LIBS) $(ZLIB_LIBS) $(JANSSON_LIBS) $(CUDA_LIBS) -lm
+
+noinst_LIBRARIES = libporepipe.a $(KERNEL_ARCHIVES)
+CLEANFILES =
+EXTRA_DIST = LICENSE README.md docs quickstart testdata
+
+include lib/sources.am
+include cuda/sources.am
+include pipelines/sources.am
+include tests/sources.am
+
+man1_MANS = $(TOOLS:%=man/%.1) $(PIPELINES:%=man/%.1) man/porepipe.1
+CLEANFILES += $(man1_MANS)
+EXTRA_DIST += build-aux/help-to-man.awk
+
+man/%.1: bin/% build-aux/help-to-man.awk
+	$(AM_V_GEN)$(MKDIR_P) man && $< --help >$@.help && \
+	$(AWK) -v name=$* -v version=$(VERSION) -f $(srcdir)/build-aux/help-to-man.awk $@.help >$@.new && \
+	rm $@.help && mv $@.new $@

@@ -1,0 +1,58 @@
+/* A Field on the GPU, and a warp's search for the neighbours of a box. */
+#ifndef POREPIPE_CUDA_FIELD_CUH
+#define POREPIPE_CUDA_FIELD_CUH
+
+#include "cuda/launch.cuh"
+#include "formulas/energy.h"
+
+static const char *mirror_field(DeviceMemory *memory, Field *field)
+{
+    TRY(memory->mirror(&field->hosts, field->host_count));
+    TRY(memory->mirror(&field->atoms, field->atom_count));
+    TRY(memory->mirror(&field->bin_start, field->bin_count));
+    TRY(memory->mirror(&field->guests, field->guest_count));
+    TRY(memory->mirror(&field->sites, field->site_count));
+    TRY(memory->mirror(&field->pairs, field->pair_count));
+    return nullptr;
+}
+
+FORMULA int lane_index()
+{
+    return threadIdx.x % WARP;
+}
+
+/* The whole warp calls this. The list is in global memory, so it can be any length; it is read
+   through the same cache as shared memory would be. Its order is fixed, and so are sums over it. */
+FORMULA Neighbors gather(const Field *field, int host_index, const FieldGuest *guest,
+                         const Box *box, real reach, Neighbor *list)
+{
+    const FieldHost *host = &field->hosts[host_index];
+    const HostAtom *atoms = &field->atoms[host->first_atom];
+    const PairTerms *pairs = &field->pairs[field->sites[guest->first_site].first_pair];
+    const int lane = lane_index();
+    Neighbor *const end = list + field->most_neighbors;
+    Neighbor *inner_end = list, *outer_first = end; /* the two lists grow towards each other */
+    AtomRun run;
+    __syncwarp();
+    for (BinWalk walk = bin_walk(&host->grid, box->fraction, box->half, reach);
+         bin_walk_next(&walk, &host->grid, &field->bin_start[host->first_bin], &run);) {
+        for (int first = run.first; first < run.end; first += WARP) {
+            const HostAtom atom = atoms[min(first + lane, run.end - 1)];
+            real at[3];
+            image_offset(box, &run, &atom, at);
+            const bool kept = first + lane < run.end && box_reaches(box, at, reach);
+            const bool inner = is_inner(box, at, reach);
+            const unsigned inners = __ballot_sync(WHOLE_WARP, kept && inner);
+            const unsigned outers = __ballot_sync(WHOLE_WARP, kept && !inner);
+            const int rank = __popc((inner ? inners : outers) & ((1u << lane) - 1));
+            outer_first -= __popc(outers);
+            if (kept)
+                (inner ? inner_end : outer_first)[rank] = neighbor_at(at, &atom, pairs);
+            inner_end += __popc(inners);
+        }
+    }
+    __syncwarp();
+    return {{list, inner_end}, {outer_first, end}};
+}
+
+#endif

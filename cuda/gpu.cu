@@ -1,0 +1,28 @@
+#include "cuda/gpu.h"
+
+#include "cuda/launch.cuh"
+
+#include <stdio.h>
+
+static __global__ void probe()
+{
+}
+
+const char *gpu_start(int index, char *name, size_t size)
+{
+    int count = 0;
+    const cudaError_t status = cudaGetDeviceCount(&count);
+    if (status == cudaErrorInsufficientDriver)
+        return "there is no NVIDIA driver, or it is too old for this build";
+    TRY(status);
+    if (index >= count)
+        return "there is no GPU with that number";
+    cudaDeviceProp properties;
+    cudaFuncAttributes attributes;
+    TRY(cudaSetDevice(index));
+    TRY(cudaGetDeviceProperties(&properties, index));
+    TRY(cudaFuncGetAttributes(&attributes,
+                              probe)); /* fails on a card older than this build knows */
+    snprintf(name, size, "%s", properties.name);
+    return nullptr;
+}

@@ -1,0 +1,110 @@
+/* Launches the Widom kernels. Compiled once for each precision. */
+#include "cuda/kernels.h"
+#include "cuda/widom_kernels.cuh"
+
+#include <stdlib.h>
+
+namespace
+{
+
+constexpr size_t MOST_LIST_BYTES = size_t(1) << 30;
+
+struct State {
+    const WidomBatch *batch;
+    Work work;
+    BlockSums *sums;
+    int blocks;
+    DeviceMemory memory;
+    /* These grow with the largest launch. */
+    WidomTask *tasks;
+    BlockSums *parts;
+    int task_capacity;
+    DeviceMemory task_memory;
+};
+
+const char *open_batch(void **handle, const WidomBatch *batch)
+{
+    State *state = static_cast<State *>(*handle = calloc(1, sizeof(State)));
+    if (!state)
+        return "the host is out of memory";
+    Work *work = &state->work;
+    state->batch = batch;
+    work->batch = *batch;
+    if (const char *problem = mirror_field(&state->memory, &work->batch.field))
+        return problem;
+    TRY(state->memory.mirror(&work->batch.jobs, batch->job_count));
+    TRY(state->memory.mirror(&work->batch.job_of_brick, batch->brick_count));
+    TRY(state->memory.allocate(&work->map, size_t(batch->brick_count) * BRICK_VOXELS));
+    TRY(state->memory.allocate(&work->found, size_t(batch->brick_count) * BRICK_VOXELS));
+    TRY(state->memory.allocate(&work->summaries, batch->brick_count));
+    TRY(state->memory.allocate(&work->next, 1));
+    TRY(state->memory.allocate(&state->sums, batch->job_count));
+
+    const size_t a_block = size_t(batch->field.most_neighbors) * WARPS;
+    TRY(resident_blocks(sample_tasks, THREADS, &state->blocks));
+    state->blocks =
+        min(state->blocks, int(blocks_for(MOST_LIST_BYTES, a_block * sizeof(Neighbor))));
+    TRY(state->memory.allocate(&work->lists, a_block * state->blocks));
+    return nullptr;
+}
+
+void close_batch(void *handle)
+{
+    State *state = static_cast<State *>(handle);
+    state->memory.release();
+    state->task_memory.release();
+    free(state);
+}
+
+const char *prepare_launch(const State *state)
+{
+    TRY(upload(state->work.batch.jobs, state->batch->jobs, state->batch->job_count));
+    TRY(cudaMemset(state->work.next, 0, sizeof(int)));
+    return nullptr;
+}
+
+const char *survey(void *handle)
+{
+    const State *state = static_cast<State *>(handle);
+    if (const char *problem = prepare_launch(state))
+        return problem;
+    survey_bricks<<<state->blocks, THREADS>>>(state->work);
+    TRY(cudaGetLastError());
+    TRY(cudaDeviceSynchronize());
+    return nullptr;
+}
+
+const char *summarise(void *handle, BrickSummary *summaries)
+{
+    const State *state = static_cast<State *>(handle);
+    if (const char *problem = prepare_launch(state))
+        return problem;
+    summarise_bricks<<<blocks_for(state->batch->brick_count, WARPS), THREADS>>>(state->work);
+    TRY(download(summaries, state->work.summaries, state->batch->brick_count));
+    return nullptr;
+}
+
+const char *sample(void *handle, const WidomTask *tasks, int count, BlockSums *sums)
+{
+    State *state = static_cast<State *>(handle);
+    const int jobs = state->batch->job_count;
+    if (count > state->task_capacity) {
+        state->task_capacity = count + count / 4;
+        state->task_memory.release();
+        TRY(state->task_memory.allocate(&state->tasks, state->task_capacity));
+        TRY(state->task_memory.allocate(&state->parts, state->task_capacity));
+    }
+    if (const char *problem = prepare_launch(state))
+        return problem;
+    TRY(upload(state->tasks, tasks, count));
+    TRY(upload(state->sums, sums, jobs));
+    sample_tasks<<<state->blocks, THREADS>>>(state->work, state->tasks, count, state->parts);
+    add_parts<<<blocks_for(jobs, WARPS), THREADS>>>(state->work, state->tasks, count, state->parts,
+                                                    state->sums);
+    TRY(download(sums, state->sums, jobs));
+    return nullptr;
+}
+
+} // namespace
+
+const WidomKernels KERNEL_NAME(widom) = {open_batch, survey, summarise, sample, close_batch};

@@ -1,0 +1,247 @@
+/* Widom insertion on the GPU. A warp takes a brick or a task at a time from a shared counter, so
+   thousands of unequal materials fill the card in one launch. Thread b of a warp is block b. */
+#ifndef POREPIPE_CUDA_WIDOM_KERNELS_CUH
+#define POREPIPE_CUDA_WIDOM_KERNELS_CUH
+
+#include "cuda/field.cuh"
+#include "formulas/proposal.h"
+#include "formulas/widom_draw.h"
+
+namespace
+{
+
+enum { WARPS = 4, THREADS = WARPS * WARP, VOXELS_A_THREAD = BRICK_VOXELS / WARP };
+constexpr int BLOCKS_A_PROCESSOR = REAL_BITS == 32 ? 5 : 3;
+static_assert(int(BLOCKS) == int(WARP), "a thread for each block");
+
+struct Work {
+    WidomBatch batch;
+    float *map;   /* fixed during a round */
+    float *found; /* the map, lowered by the round's insertions */
+    BrickSummary *summaries;
+    Neighbor *lists; /* one for each warp */
+    int *next;
+};
+
+FORMULA int warp_index()
+{
+    return blockIdx.x * WARPS + threadIdx.x / WARP;
+}
+
+FORMULA int take_next(int *next)
+{
+    return __shfl_sync(WHOLE_WARP, lane_index() == 0 ? atomicAdd(next, 1) : 0, 0);
+}
+
+FORMULA const WidomJob *job_of(const Work &work, int brick)
+{
+    return &work.batch.jobs[work.batch.job_of_brick[brick]];
+}
+
+FORMULA Neighbors neighbors_of(const Work &work, const WidomJob *job, const Box *box, real reach)
+{
+    const Field *field = &work.batch.field;
+    return gather(field, job->host, &field->guests[job->guest], box, reach,
+                  &work.lists[warp_index() * field->most_neighbors]);
+}
+
+/* Computes the energy, out to `reach` and plus `offset`, at the centres of the voxels now below
+ * `limit`. */
+FORMULA void survey_voxels(const Work &work, int brick, real reach, float offset, real limit)
+{
+    const WidomJob *job = job_of(work, brick);
+    const VoxelBox region =
+        voxel_box(&work.batch.field.hosts[job->host].grid, job, brick, 0, BRICK_VOXELS);
+    const real centre[3] = {0.5, 0.5, 0.5};
+    float *found = &work.found[size_t(brick) * BRICK_VOXELS];
+    Neighbors neighbors = {};
+    for (int first = lane_index(); first < BRICK_VOXELS; first += GROUP * WARP) {
+        Poses poses;
+        unsigned wanted = 0;
+        UNROLL
+        for (int g = 0; g < GROUP; g++) {
+            wanted |= (limit == INFINITY || found[first + g * WARP] < limit) << g;
+            place_in_voxel(&region, first + g * WARP, centre, &poses, g);
+        }
+        if (!__any_sync(WHOLE_WARP, wanted))
+            continue;
+        if (!neighbors.inner.first)
+            neighbors = neighbors_of(work, job, &region.box, reach);
+        real energy[POSES];
+        pose_energies(&neighbors, &poses, reach, energy);
+        UNROLL
+        for (int g = 0; g < GROUP; g++)
+            if (wanted >> g & 1)
+                found[first + g * WARP] = float(energy[g]) + offset;
+    }
+}
+
+__global__ void __launch_bounds__(THREADS, BLOCKS_A_PROCESSOR) survey_bricks(const Work work)
+{
+    const Field *field = &work.batch.field;
+    for (int brick; (brick = take_next(work.next)) < work.batch.brick_count;) {
+        const WidomJob *job = job_of(work, brick);
+        if (!job->active)
+            continue;
+        survey_voxels(work, brick, screening_reach(field, &field->guests[job->guest]), 0, INFINITY);
+        survey_voxels(work, brick, job->survey_reach, job->survey_offset, screening_energy(job));
+    }
+}
+
+__global__ void summarise_bricks(const Work work)
+{
+    const int brick = warp_index();
+    if (brick >= work.batch.brick_count || !job_of(work, brick)->active)
+        return;
+    float energy[VOXELS_A_THREAD];
+    BrickSummary summary = {INFINITY, {0}};
+    UNROLL
+    for (int i = 0; i < VOXELS_A_THREAD; i++) {
+        const size_t voxel = size_t(brick) * BRICK_VOXELS + i * WARP + lane_index();
+        work.map[voxel] = energy[i] = work.found[voxel];
+        summary.lowest = fminf(summary.lowest, energy[i]);
+    }
+    for (int gap = WARP / 2; gap > 0; gap /= 2)
+        summary.lowest = fminf(summary.lowest, __shfl_xor_sync(WHOLE_WARP, summary.lowest, gap));
+    const float steepness = job_of(work, brick)->steepness;
+    UNROLL
+    for (int i = 0; i < VOXELS_A_THREAD; i++) {
+        float weight[RUNGS];
+        rung_weights(energy[i] - summary.lowest, steepness, weight);
+        UNROLL
+        for (int r = 0; r < RUNGS; r++)
+            summary.rung[r] += weight[r];
+    }
+    UNROLL
+    for (int r = 0; r < RUNGS; r++)
+        for (int gap = WARP / 2; gap > 0; gap /= 2)
+            summary.rung[r] += __shfl_xor_sync(WHOLE_WARP, summary.rung[r], gap);
+    if (lane_index() == 0)
+        work.summaries[brick] = summary;
+}
+
+FORMULA void count_tickets(const Work &work, int brick, uint32_t *tickets)
+{
+    const BrickProposal proposal =
+        brick_proposal(job_of(work, brick), work.summaries[brick].lowest);
+    const int lane = lane_index();
+    uint32_t before = 0;
+    __syncwarp();
+    if (lane == 0)
+        tickets[0] = 0;
+    for (int voxel = lane; voxel < BRICK_VOXELS; voxel += WARP) {
+        uint32_t sum = voxel_tickets(&proposal, work.map[size_t(brick) * BRICK_VOXELS + voxel]);
+        UNROLL
+        for (int gap = 1; gap < WARP; gap *= 2) {
+            const uint32_t below = __shfl_up_sync(WHOLE_WARP, sum, gap);
+            sum += lane >= gap ? below : 0;
+        }
+        tickets[voxel + 1] = before + sum;
+        before += __shfl_sync(WHOLE_WARP, sum, WARP - 1);
+    }
+    __syncwarp();
+}
+
+/* Floats order as signed integers do when positive, and against unsigned ones when negative. */
+FORMULA void lower_to(float *entry, float energy)
+{
+    if (__float_as_int(energy) >= 0)
+        atomicMin(reinterpret_cast<int *>(entry), __float_as_int(energy));
+    else
+        atomicMax(reinterpret_cast<unsigned *>(entry), __float_as_uint(energy));
+}
+
+/* Adds this thread's insertions in one box to `sums`: the weight, and the weighted energy. */
+FORMULA void sample_box(const Work &work, const WidomTask *task, const uint32_t *tickets,
+                        const BlockDraw *draw, int first_voxel, double2 *sums)
+{
+    const WidomJob *job = job_of(work, task->brick);
+    const Field *field = &work.batch.field;
+    const int voxels = task->box_voxels;
+    const int64_t first = first_insertion(draw, voxel_place(task, tickets, first_voxel));
+    const int count =
+        int(first_insertion(draw, voxel_place(task, tickets, first_voxel + voxels)) - first);
+    if (!__any_sync(WHOLE_WARP, count > 0))
+        return;
+    const VoxelBox region =
+        voxel_box(&field->hosts[job->host].grid, job, task->brick, first_voxel, voxels);
+    const Neighbors neighbors = neighbors_of(work, job, &region.box, real(field->cutoff));
+    const size_t brick_start = size_t(task->brick) * BRICK_VOXELS;
+    for (int done = 0; __any_sync(WHOLE_WARP, done < count); done += GROUP) {
+        Poses poses;
+        int voxel[GROUP];
+        UNROLL
+        for (int g = 0; g < GROUP; g++) {
+            voxel[g] = drawn_voxel(draw, first + done + g, tickets, first_voxel, voxels);
+            draw_pose(draw, first + done + g, &region, voxel[g], &poses, g);
+        }
+        real energy[POSES];
+        pose_energies(&neighbors, &poses, real(field->cutoff), energy);
+        UNROLL
+        for (int g = 0; g < GROUP; g++) {
+            if (done + g >= count)
+                continue;
+            const double weight = insertion_weight(draw, energy[g], tickets, voxel[g]);
+            sums->x += weight;
+            sums->y += weight * energy[g];
+            if (float(energy[g]) < work.map[brick_start + voxel[g]])
+                lower_to(&work.found[brick_start + voxel[g]], float(energy[g]));
+        }
+    }
+}
+
+__global__ void __launch_bounds__(THREADS, BLOCKS_A_PROCESSOR)
+    sample_tasks(const Work work, const WidomTask *tasks, int count, BlockSums *parts)
+{
+    __shared__ uint32_t all_tickets[WARPS][BRICK_VOXELS + 1];
+    uint32_t *tickets = all_tickets[threadIdx.x / WARP];
+    for (int i; (i = take_next(work.next)) < count;) {
+        const WidomTask *task = &tasks[i];
+        const WidomJob *job = job_of(work, task->brick);
+        count_tickets(work, task->brick, tickets);
+        const BlockDraw draw = block_draw(job, task, tickets, lane_index());
+        double2 sums = {0, 0};
+        for (int first_voxel = 0; first_voxel < BRICK_VOXELS; first_voxel += task->box_voxels)
+            sample_box(work, task, tickets, &draw, first_voxel, &sums);
+        const double scale = task_scale(job, task, tickets);
+        parts[i].weight[lane_index()] = scale * sums.x;
+        parts[i].weighted_energy[lane_index()] = scale * sums.y;
+    }
+}
+
+/* The first task whose brick is not before `brick`. */
+FORMULA int first_task_from(const WidomTask *tasks, int count, int brick)
+{
+    int low = 0;
+    for (int high = count; low < high;) {
+        const int middle = (low + high) / 2;
+        if (tasks[middle].brick < brick)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* A warp for each job adds its tasks' parts in order, which makes the sums reproducible. */
+__global__ void add_parts(const Work work, const WidomTask *tasks, int count,
+                          const BlockSums *__restrict__ parts, BlockSums *__restrict__ sums)
+{
+    const int j = warp_index(), block = lane_index();
+    if (j >= work.batch.job_count)
+        return;
+    const WidomJob *job = &work.batch.jobs[j];
+    const int end = first_task_from(tasks, count, job->first_brick + job_brick_count(job));
+    double weight = sums[j].weight[block], weighted_energy = sums[j].weighted_energy[block];
+#pragma unroll 32
+    for (int i = first_task_from(tasks, count, job->first_brick); i < end; i++) {
+        weight += parts[i].weight[block];
+        weighted_energy += parts[i].weighted_energy[block];
+    }
+    sums[j].weight[block] = weight;
+    sums[j].weighted_energy[block] = weighted_energy;
+}
+
+} // namespace
+
+#endif

@@ -1,0 +1,44 @@
+/* A rigid host: every atom of one periodic cell. */
+#ifndef POREPIPE_CRYSTAL_CRYSTAL_H
+#define POREPIPE_CRYSTAL_CRYSTAL_H
+
+#include "base/text.h"
+#include "crystal/cell.h"
+
+#include <stdint.h>
+
+enum { MOST_ATOMS = 10000000, LONGEST_LABEL = 63 };
+
+#define STATUS_OK "ok"
+#define OVERLAP_DISTANCE 0.5 /* Å */
+
+typedef struct {
+    char *name;
+    char *status;   /* STATUS_OK, or why there are no atoms */
+    char *warnings; /* from reading the file */
+    uint32_t checksum;
+    Cell cell;
+    bool has_charges;
+    size_t count;
+    double *position; /* three an atom, Cartesian */
+    double *charge;
+    uint8_t *element;
+    TextList labels;
+} Crystal;
+
+void crystal_allocate_atoms(Crystal *crystal, size_t count);
+void crystal_free(Crystal *crystal);
+void crystals_free(Crystal *crystals, size_t count);
+
+bool crystal_is_ok(const Crystal *crystal);
+/* In kg/m³. */
+double crystal_density(const Crystal *crystal);
+double crystal_net_charge(const Crystal *crystal);
+/* Whether the net charge is more than the rounding of a file's charges explains. */
+bool crystal_is_charged(const Crystal *crystal);
+/* In Hill order. The caller frees it. */
+char *crystal_formula(const Crystal *crystal);
+/* The shortest distance between two atoms, periodic images included. */
+double crystal_closest(const Crystal *crystal);
+
+#endif

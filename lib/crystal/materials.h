@@ -1,0 +1,42 @@
+/* Crystals in a stream: the tables /materials and /atoms. */
+#ifndef POREPIPE_CRYSTAL_MATERIALS_H
+#define POREPIPE_CRYSTAL_MATERIALS_H
+
+#include "crystal/crystal.h"
+#include "stream/stream.h"
+
+#define MATERIALS_TABLE "/materials"
+#define ATOMS_TABLE "/atoms"
+
+/* What a stream says of each material. The atoms stay in the file until they are asked for. */
+typedef struct {
+    const Stream *stream;
+    size_t count;
+    TextList name, status, warnings;
+    Cell *cell;
+    uint8_t *has_charges;
+    int64_t *atom_offset;
+} Materials;
+
+Materials materials_read(const Stream *stream);
+void materials_free(Materials *materials);
+
+/* The parts of an atom to read, beyond its element. */
+enum { WITH_POSITIONS = 1, WITH_CHARGES = 2, WITH_LABELS = 4 };
+
+/* Goes through a stream's crystals, as many at a time as keep memory bounded. */
+typedef struct {
+    size_t first, count;
+    Crystal *crystals;
+} Slab;
+
+/* Start from a zeroed slab. The call that returns false frees it. */
+bool materials_next_slab(const Materials *materials, int parts, Slab *slab);
+
+typedef struct MaterialWriter MaterialWriter;
+
+MaterialWriter *materials_create(Stream *stream);
+void materials_append(MaterialWriter *writer, const Crystal *crystal);
+void materials_close(MaterialWriter *writer);
+
+#endif

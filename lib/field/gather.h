@@ -1,0 +1,78 @@
+/* The CPU's search for the neighbours of a box. Compiled once for each precision. */
+#ifndef POREPIPE_FIELD_GATHER_H
+#define POREPIPE_FIELD_GATHER_H
+
+#include "formulas/energy.h"
+
+enum { CANDIDATES = 256 };
+
+/* Atoms of the bins nearby, held until there are enough to test in vectors. */
+typedef struct {
+    real at[3][CANDIDATES];
+    const HostAtom *atom[CANDIDATES];
+    int count;
+} Candidates;
+
+/* The two lists share one array, and grow towards each other. */
+typedef struct {
+    Neighbor *inner_end, *outer_first;
+} ListEnds;
+
+/* Moves those in reach to the lists. It has no branch, as none could be predicted. */
+static inline void sift(Candidates *candidates, const Box *box, real reach, const PairTerms *pairs,
+                        ListEnds *ends)
+{
+    const int total = candidates->count;
+    int reached[CANDIDATES], inner[CANDIDATES], kept[CANDIDATES] = {0}, count = 0;
+    for (int i = 0; i < total; i++) {
+        const real at[3] = {candidates->at[0][i], candidates->at[1][i], candidates->at[2][i]};
+        reached[i] = box_reaches(box, at, reach);
+        inner[i] = is_inner(box, at, reach);
+    }
+    for (int i = 0; i < total; i++) {
+        kept[count] = i;
+        count += reached[i];
+    }
+    Neighbor *inner_end = ends->inner_end, *outer_first = ends->outer_first;
+    for (int k = 0; k < count; k++) {
+        const int i = kept[k];
+        const real at[3] = {candidates->at[0][i], candidates->at[1][i], candidates->at[2][i]};
+        outer_first -= !inner[i];
+        outer_first[(inner_end - outer_first) * inner[i]] =
+            neighbor_at(at, candidates->atom[i], pairs);
+        inner_end += inner[i];
+    }
+    *ends = (ListEnds){inner_end, outer_first};
+    candidates->count = 0;
+}
+
+/* `list` needs room for the field's `most_neighbors`. */
+static inline Neighbors gather(const Field *field, int host_index, const FieldGuest *guest,
+                               const Box *box, real reach, Neighbor *list)
+{
+    const FieldHost *host = &field->hosts[host_index];
+    const HostAtom *atoms = &field->atoms[host->first_atom];
+    const PairTerms *pairs = &field->pairs[field->sites[guest->first_site].first_pair];
+    const Box region = *box;
+    Candidates candidates;
+    candidates.count = 0;
+    Neighbor *const end = list + field->most_neighbors;
+    ListEnds ends = {list, end};
+    AtomRun run;
+    for (BinWalk walk = bin_walk(&host->grid, box->fraction, box->half, reach);
+         bin_walk_next(&walk, &host->grid, &field->bin_start[host->first_bin], &run);) {
+        for (int i = run.first; i < run.end; i++) {
+            real at[3];
+            image_offset(&region, &run, &atoms[i], at);
+            for (int k = 0; k < 3; k++)
+                candidates.at[k][candidates.count] = at[k];
+            candidates.atom[candidates.count++] = &atoms[i];
+            if (candidates.count == CANDIDATES)
+                sift(&candidates, &region, reach, pairs, &ends);
+        }
+    }
+    sift(&candidates, &region, reach, pairs, &ends);
+    return (Neighbors){{list, ends.inner_end}, {ends.outer_first, end}};
+}
+
+#endif

@@ -1,0 +1,36 @@
+/* What lets one header compile as C11 for the CPU and as CUDA for the GPU. */
+#ifndef POREPIPE_FORMULAS_PORTABLE_H
+#define POREPIPE_FORMULAS_PORTABLE_H
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+#ifdef __CUDACC__
+#define FORMULA static __device__ __forceinline__
+#define PRAGMA(words) _Pragma(#words)
+#define UNROLL _Pragma("unroll")
+#define UNROLL_ON_GPU(times) PRAGMA(unroll times)
+#else
+#include <stdalign.h>
+#define FORMULA static inline __attribute__((always_inline, unused))
+#define UNROLL _Pragma("GCC unroll 16")
+#define UNROLL_ON_GPU(times)
+#endif
+
+FORMULA uint32_t float_bits(float value)
+{
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+FORMULA float bits_float(uint32_t bits)
+{
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+#endif

@@ -1,0 +1,65 @@
+/* How likely a voxel is to be drawn, from its energy in the map. */
+#ifndef POREPIPE_FORMULAS_PROPOSAL_H
+#define POREPIPE_FORMULAS_PROPOSAL_H
+
+#include "widom_plan.h"
+
+/* Close to 2^−y for y ≥ 0, which is all that a proposal needs. It is 0 from where its eighth power
+   would leave the normal range of float. Working on the bits leaves no branch to stop vectorising.
+ */
+FORMULA float falloff(float y)
+{
+    const uint32_t limit = float_bits(11), bits = float_bits(y) & 0x7fffffff;
+    const float bounded = bits_float(bits < limit ? bits : limit);
+    const int whole = (int)bounded;
+    const float part = bounded - (float)whole;
+    const uint32_t in_range = (uint32_t)((int32_t)(bits - limit) >> 31);
+    return bits_float((uint32_t)(127 - whole) << 23 & in_range) *
+           (1 - part * (0.6713f - 0.1713f * part));
+}
+
+/* `excess` is an energy above some reference. An infinite one is out of bounds, and weighs 0. */
+FORMULA void rung_weights(float excess, float steepness, float weight[RUNGS])
+{
+    weight[3] = falloff(excess * steepness);
+    weight[2] = weight[3] * weight[3];
+    weight[1] = weight[2] * weight[2];
+    weight[0] = weight[1] * weight[1];
+    weight[4] = (float)((float_bits(excess) & 0x7fffffff) < float_bits(INFINITY));
+}
+
+/* The job's mixture, for weights relative to the brick's lowest voxel. */
+typedef struct {
+    float lowest, steepness, mixture[RUNGS];
+} BrickProposal;
+
+FORMULA BrickProposal brick_proposal(const WidomJob *job, float lowest)
+{
+    const float most_tickets = 0x1p22f; /* 512 times this fits in 32 bits */
+    BrickProposal proposal = {lowest, job->steepness, {0}};
+    float total = 0;
+    rung_weights(lowest - job->reference, job->steepness, proposal.mixture);
+    UNROLL
+    for (int r = 0; r < RUNGS; r++) {
+        proposal.mixture[r] *= job->mixture[r];
+        total += proposal.mixture[r];
+    }
+    UNROLL
+    for (int r = 0; r < RUNGS; r++)
+        proposal.mixture[r] *= most_tickets / total;
+    return proposal;
+}
+
+/* Whole numbers add up exactly, so a voxel's probability is exactly its share of the tickets. */
+FORMULA uint32_t voxel_tickets(const BrickProposal *proposal, float energy)
+{
+    float weight[RUNGS];
+    rung_weights(energy - proposal->lowest, proposal->steepness, weight);
+    float tickets = weight[RUNGS - 1]; /* no voxel in bounds goes without */
+    UNROLL
+    for (int r = 0; r < RUNGS; r++)
+        tickets += proposal->mixture[r] * weight[r];
+    return (uint32_t)(int32_t)tickets;
+}
+
+#endif

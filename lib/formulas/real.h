@@ -1,0 +1,126 @@
+/* `real` is the precision that REAL_BITS names. `reals` holds one for each lane: a vector register
+   on the CPU, and a single value on the GPU, where the lanes are threads. */
+#ifndef POREPIPE_FORMULAS_REAL_H
+#define POREPIPE_FORMULAS_REAL_H
+
+#include "portable.h"
+
+#if REAL_BITS == 32
+typedef float real;
+typedef int32_t real_bits;
+#define REAL_FUNCTION(name) name##f
+#define PRECISION_NAME float
+#elif REAL_BITS == 64
+typedef double real;
+typedef int64_t real_bits;
+#define REAL_FUNCTION(name) name
+#define PRECISION_NAME double
+#else
+#error "define REAL_BITS as 32 or 64"
+#endif
+
+/* The name under which this build of a source exports its kernels. The makefile sets TARGET. */
+#define JOINED(a, b) a##_##b
+#define EXPANDED_JOIN(a, b) JOINED(a, b)
+#define KERNEL_NAME(name) EXPANDED_JOIN(EXPANDED_JOIN(name, TARGET), PRECISION_NAME)
+
+#ifdef __CUDACC__
+
+typedef real reals;
+enum { LANES = 1 };
+
+FORMULA reals reals_all(real value)
+{
+    return value;
+}
+
+FORMULA reals reals_if_less(reals a, reals b, reals then, reals otherwise)
+{
+    return a < b ? then : otherwise;
+}
+
+/* The float forms are single instructions, good to 2 ulp. */
+FORMULA reals reals_reciprocal(reals x)
+{
+#if REAL_BITS == 32
+    asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(x));
+    return x;
+#else
+    return 1 / x;
+#endif
+}
+
+FORMULA reals reals_rsqrt(reals x)
+{
+#if REAL_BITS == 32
+    asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(x));
+    return x;
+#else
+    return rsqrt(x);
+#endif
+}
+
+#else
+
+#if defined __AVX512F__
+#define VECTOR_BYTES 64
+#elif defined __AVX2__
+#define VECTOR_BYTES 32
+#else
+#define VECTOR_BYTES 16
+#endif
+
+typedef real reals __attribute__((vector_size(VECTOR_BYTES)));
+typedef real_bits lane_mask __attribute__((vector_size(VECTOR_BYTES)));
+enum { LANES = VECTOR_BYTES / sizeof(real) };
+
+FORMULA reals reals_all(real value)
+{
+    const reals zeros = {0};
+    return value - zeros;
+}
+
+FORMULA reals reals_if_less(reals a, reals b, reals then, reals otherwise)
+{
+    const lane_mask less = (lane_mask)(a < b);
+    return (reals)((less & (lane_mask)then) | (~less & (lane_mask)otherwise));
+}
+
+/* True division: the approximate instructions differ between makers of one instruction set. */
+FORMULA reals reals_reciprocal(reals x)
+{
+    return 1 / x;
+}
+
+FORMULA reals reals_rsqrt(reals x)
+{
+    reals root = x;
+    for (int lane = 0; lane < LANES; lane++)
+        root[lane] = REAL_FUNCTION(sqrt)(x[lane]);
+    return 1 / root;
+}
+
+#endif
+
+FORMULA real real_reciprocal(real x)
+{
+#ifdef __CUDACC__
+    return reals_reciprocal(x);
+#else
+    return 1 / x;
+#endif
+}
+
+FORMULA reals reals_load(const real *from)
+{
+    reals values;
+    memcpy(&values, from, sizeof values);
+    return values;
+}
+
+FORMULA void reals_store(real *to, reals values)
+{
+    memcpy(to, &values, sizeof values);
+}
+
+#endif

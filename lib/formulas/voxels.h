@@ -1,0 +1,69 @@
+/* Where bricks and voxels lie. In a brick, voxels are in Morton order: every aligned run of 8 or 64
+   is a small box, and neighbours in the order are neighbours in space. */
+#ifndef POREPIPE_FORMULAS_VOXELS_H
+#define POREPIPE_FORMULAS_VOXELS_H
+
+#include "energy.h"
+#include "widom_plan.h"
+
+FORMULA int voxel_coordinate(int voxel, int axis)
+{
+    const int bits = voxel >> axis;
+    return (bits & 1) | (bits >> 2 & 2) | (bits >> 4 & 4);
+}
+
+/* A run of a brick's voxels that fills a box. */
+typedef struct {
+    Box box;
+    int side_mask; /* voxels along an edge, less one */
+    real to_box;   /* 2 / voxels along an edge */
+} VoxelBox;
+
+FORMULA VoxelBox voxel_box(const BinGrid *grid, const WidomJob *job, int brick, int first_voxel,
+                           int voxels)
+{
+    const int side = voxels == 8 ? 2 : voxels == 64 ? 4 : BRICK_SIDE;
+    double fraction[3], half[3];
+    int rest = brick - job->first_brick;
+    UNROLL
+    for (int k = 0; k < 3; k++) {
+        const int corner = rest % job->bricks[k] * BRICK_SIDE + voxel_coordinate(first_voxel, k);
+        const double step = 1.0 / (job->bricks[k] * BRICK_SIDE);
+        rest /= job->bricks[k];
+        half[k] = 0.5 * side * step;
+        fraction[k] = corner * step + half[k];
+    }
+    const VoxelBox result = {box_around(grid, fraction, half), side - 1, (real)2 / (real)side};
+    return result;
+}
+
+/* Sets one pose. `within` runs from 0 to 1 across the voxel. */
+FORMULA void place_in_voxel(const VoxelBox *region, int voxel, const real within[3], Poses *poses,
+                            int slot)
+{
+    real along[3];
+    UNROLL
+    for (int k = 0; k < 3; k++)
+        along[k] =
+            ((real)(voxel_coordinate(voxel, k) & region->side_mask) + within[k]) * region->to_box -
+            1;
+    UNROLL
+    for (int k = 0; k < 3; k++)
+        poses->position[k][slot] = along[0] * region->box.half_edge[0][k] +
+                                   along[1] * region->box.half_edge[1][k] +
+                                   along[2] * region->box.half_edge[2][k];
+}
+
+/* The survey first tries the nearest atoms alone. Most voxels are inside one, and their energy from
+   those few is a good enough entry for the map. */
+FORMULA real screening_reach(const Field *field, const FieldGuest *guest)
+{
+    return (real)fmin(0.85 * guest->size, field->cutoff);
+}
+
+FORMULA real screening_energy(const WidomJob *job)
+{
+    return (real)(6000 + 10 * job->temperature);
+}
+
+#endif

@@ -1,0 +1,104 @@
+/* Which insertions a task makes.
+
+   A block lays its n insertions at even steps along the job's probability, from a random start.
+   Inside their voxels they follow a Kronecker sequence with a random shift. Each insertion alone is
+   exactly uniform in its voxel, and together they cover it far more evenly than chance would. */
+#ifndef POREPIPE_FORMULAS_WIDOM_DRAW_H
+#define POREPIPE_FORMULAS_WIDOM_DRAW_H
+
+#include "philox.h"
+#include "voxels.h"
+
+/* The last word of Philox's counter. */
+enum { DRAW_START, DRAW_POSITION };
+
+/* One block's view of one task. `tickets[v]` counts the tickets of the brick's voxels before v. */
+typedef struct {
+    double count, start;
+    double first_ticket, ticket_step; /* of insertion 0, were it in this brick */
+    uint32_t shift[3];
+    double reference, inverse_temperature;
+} BlockDraw;
+
+FORMULA BlockDraw block_draw(const WidomJob *job, const WidomTask *task, const uint32_t *tickets,
+                             int block)
+{
+    const uint32_t brick = (uint32_t)(task->brick - job->first_brick);
+    const RandomBits start = philox(job->key, 0, (uint32_t)block, job->round, DRAW_START);
+    const RandomBits shift = philox(job->key, brick, (uint32_t)block, job->round, DRAW_POSITION);
+    BlockDraw draw = {(double)block_insertions(job->insertions, block),
+                      unit_interval(start.word[0]),
+                      0,
+                      0,
+                      {shift.word[0], shift.word[1], shift.word[2]},
+                      job->reference,
+                      1 / job->temperature};
+    draw.ticket_step = tickets[BRICK_VOXELS] / ((task->high - task->low) * draw.count);
+    draw.first_ticket = (draw.start - task->low * draw.count) * draw.ticket_step;
+    return draw;
+}
+
+/* The first insertion at or after `place`. Tasks that meet there must agree to the bit, hence fma.
+ */
+FORMULA int64_t first_insertion(const BlockDraw *draw, double place)
+{
+    return (int64_t)ceil(fma(place, draw->count, -draw->start));
+}
+
+/* Where a voxel's probability begins, kept inside the task. */
+FORMULA double voxel_place(const WidomTask *task, const uint32_t *tickets, int voxel)
+{
+    if (tickets[voxel] == tickets[BRICK_VOXELS])
+        return task->to;
+    const double share = (double)tickets[voxel] / tickets[BRICK_VOXELS];
+    return fmin(fmax(fma(task->high - task->low, share, task->low), task->from), task->to);
+}
+
+FORMULA int drawn_voxel(const BlockDraw *draw, int64_t insertion, const uint32_t *tickets,
+                        int first_voxel, int voxels)
+{
+    /* Rounding must not carry an insertion out of its box. */
+    const double least = tickets[first_voxel], most = tickets[first_voxel + voxels] - 1;
+    double place = draw->first_ticket + (double)insertion * draw->ticket_step;
+    place = place < least ? least : place;
+    const uint32_t ticket = (uint32_t)(place > most ? most : place);
+    int voxel = first_voxel;
+    for (int step = voxels / 2; step > 0; step /= 2)
+        voxel += step & -(int)(tickets[voxel + step] <= ticket);
+    return voxel;
+}
+
+FORMULA real kronecker(uint32_t shift, uint64_t step, int64_t index)
+{
+    const uint32_t place = shift + (uint32_t)((uint64_t)index * step >> 32);
+    return ((real)(int32_t)(place >> 9) + (real)0.5) * (real)0x1p-23;
+}
+
+FORMULA void draw_pose(const BlockDraw *draw, int64_t insertion, const VoxelBox *region, int voxel,
+                       Poses *poses, int slot)
+{
+    /* 2^64 over the first three powers of the root of x⁴ = x + 1. */
+    const real within[3] = {kronecker(draw->shift[0], 0xd1b54a32d192ed03u, insertion),
+                            kronecker(draw->shift[1], 0xabc98388fb8fac03u, insertion),
+                            kronecker(draw->shift[2], 0x8cb92ba72f3d8dd7u, insertion)};
+    place_in_voxel(region, voxel, within, poses, slot);
+}
+
+/* Divided by a voxel's tickets, this is the voxel's share of the volume over its probability. */
+FORMULA double task_scale(const WidomJob *job, const WidomTask *task, const uint32_t *tickets)
+{
+    const double voxels = (double)job_brick_count(job) * BRICK_VOXELS;
+    return tickets[BRICK_VOXELS] / (voxels * (task->high - task->low));
+}
+
+FORMULA double insertion_weight(const BlockDraw *draw, real energy, const uint32_t *tickets,
+                                int voxel)
+{
+    /* Beyond this the weight is nothing beside the reference's, and exp is slow to say so. */
+    const double exponent = (draw->reference - energy) * draw->inverse_temperature;
+    if (exponent < -200 || energy >= OVERLAP_ENERGY)
+        return 0;
+    return exp(exponent) * real_reciprocal((real)(int32_t)(tickets[voxel + 1] - tickets[voxel]));
+}
+
+#endif

@@ -1,0 +1,83 @@
+/* Plain data that the planner in lib/widom hands to the kernels of either device.
+
+   A crystal's cell is cut into bricks, and each brick into 8×8×8 voxels of about 0.5 Å. A map holds
+   the lowest energy yet seen in each voxel, and insertions are drawn where the map is low. Each
+   carries the inverse of its probability, so a poor map costs time but brings no bias. */
+#ifndef POREPIPE_FORMULAS_WIDOM_PLAN_H
+#define POREPIPE_FORMULAS_WIDOM_PLAN_H
+
+#include "field.h"
+
+enum {
+    BLOCKS = 32, /* independent estimates; on the GPU, one for each thread of a warp */
+    BRICK_SIDE = 8,
+    BRICK_VOXELS = BRICK_SIDE * BRICK_SIDE * BRICK_SIDE,
+    RUNGS = 5 /* Boltzmann weights at 1, 2, 4 and 8 times a temperature, and an even spread */
+};
+
+/* One guest at one temperature in one host. */
+typedef struct {
+    int host, guest;
+    int bricks[3];
+    int first_brick;
+    uint64_t key;
+    double temperature;
+    float survey_reach, survey_offset; /* the survey puts a constant in place of distant atoms */
+
+    /* The round at hand. */
+    bool active;
+    uint32_t round;
+    uint64_t insertions;
+    float reference;      /* the map's lowest energy; weights are relative to it */
+    float steepness;      /* 1/(8·T·ln 2), at the temperature of the coldest rung */
+    float mixture[RUNGS]; /* what each rung's weight is multiplied by */
+} WidomJob;
+
+FORMULA int job_brick_count(const WidomJob *job)
+{
+    return job->bricks[0] * job->bricks[1] * job->bricks[2];
+}
+
+FORMULA uint64_t block_insertions(uint64_t insertions, int block)
+{
+    return insertions / BLOCKS + ((uint64_t)block < insertions % BLOCKS);
+}
+
+typedef struct {
+    float lowest;
+    float rung[RUNGS]; /* the voxels' weights, relative to one at `lowest` */
+} BrickSummary;
+
+/* All of a job's probability is laid out on 0 to 1. A brick owns `low` to `high`, and a task draws
+   the insertions from `from` to `to` inside that. */
+typedef struct {
+    double low, high, from, to;
+    int brick;      /* numbered through the batch */
+    int box_voxels; /* 512, 64 or 8: how many share one search for neighbours */
+} WidomTask;
+
+typedef struct {
+    double weight[BLOCKS], weighted_energy[BLOCKS];
+} BlockSums;
+
+typedef struct {
+    Field field;
+    const WidomJob *jobs;
+    const int *job_of_brick;
+    int job_count, brick_count;
+} WidomBatch;
+
+/* What a device must provide. Each returns NULL or the text of an error. The state keeps the
+   pointers that `open` was given, and each call sees the jobs as they then are. */
+typedef struct {
+    const char *(*open)(void **state, const WidomBatch *batch);
+    /* Starts the map of each active job from the centres of its voxels. */
+    const char *(*survey)(void *state);
+    /* Takes what `sample` found into the map, and sums up each brick of the active jobs. */
+    const char *(*summarise)(void *state, BrickSummary *summaries);
+    /* Adds each task's result to its job's sums, in order. A job's tasks are consecutive. */
+    const char *(*sample)(void *state, const WidomTask *tasks, int count, BlockSums *sums);
+    void (*close)(void *state);
+} WidomKernels;
+
+#endif

@@ -1,0 +1,43 @@
+/* A crystal as its file lists it, and the step from there to every atom of the cell. */
+#ifndef POREPIPE_IMPORT_SITES_H
+#define POREPIPE_IMPORT_SITES_H
+
+#include "crystal/crystal.h"
+
+typedef struct {
+    double position[3];
+    double charge, occupancy;
+    int element;
+    bool doubtful; /* see element_of_label */
+    long line;
+} Site;
+
+/* Takes fractional x to rotation·x + shift. */
+typedef struct {
+    int rotation[3][3];
+    double shift[3];
+} Operator;
+
+typedef struct {
+    Operator *items;
+    size_t count, capacity;
+} Operators;
+
+typedef struct {
+    Cell cell;
+    bool cartesian, has_charges;
+    Site *sites;
+    size_t count, capacity;
+    TextList labels;
+    Operators operators; /* none stands for P1 */
+} SiteList;
+
+/* Finds the element from `symbol`, or from `label` if that is NULL. */
+bool sites_add(SiteList *list, Site site, const char *label, const char *symbol, Fault *fault);
+void sites_free(SiteList *list);
+
+/* Applies the operators, merges duplicates and refuses overlaps. Fills all but the crystal's name,
+   status and checksum. */
+bool sites_assemble(const SiteList *list, bool allow_overlaps, Crystal *crystal, Fault *fault);
+
+#endif

@@ -1,0 +1,63 @@
+#include "base/memory.h"
+#include "report/report.h"
+#include "widom/store.h"
+
+#include <float.h>
+
+static const double GAS_CONSTANT = 8.314462618; /* J/mol/K */
+
+static void add_row(Table *table, const StoredResults *results, size_t material,
+                    const Crystal *crystal)
+{
+    const Estimate estimate = results->estimate[material];
+    const double temperature = results->temperature, kj_mol = GAS_CONSTANT / 1000;
+    const bool overflow = estimate.log_boltzmann > log(DBL_MAX) - 20;
+    const double boltzmann = overflow ? NAN : exp(estimate.log_boltzmann);
+    const double per_volume = boltzmann / (GAS_CONSTANT * temperature);
+    const double per_mass = per_volume / crystal_density(crystal);
+    table_start_row(table, material);
+    table_add_text(table, crystal->name);
+    table_add_text(table, results->guest);
+    table_add_number(table, temperature);
+    table_add_number(table, per_mass);
+    table_add_number(table, per_mass * estimate.relative_error);
+    table_add_number(table, per_volume);
+    table_add_number(table, estimate.energy * kj_mol);
+    table_add_number(table, estimate.energy_error * kj_mol);
+    table_add_number(table, (temperature - estimate.energy) * kj_mol);
+    table_add_number(table, boltzmann);
+    table_add_number(table, results->blocked_fraction[material]);
+    table_add_count(table, results->insertions[material]);
+    table_add_text(table, overflow ? "overflow" : list_at(&results->status, material));
+}
+
+static Table make(const Materials *materials)
+{
+    static const Heading headings[] = {
+        {"material", CELL_TEXT},
+        {"guest", CELL_TEXT},
+        {"temperature_K", CELL_NUMBER},
+        {"henry_mol_kg_Pa", CELL_NUMBER},
+        {"henry_err", CELL_NUMBER},
+        {"henry_mol_m3_Pa", CELL_NUMBER},
+        {"energy_kJ_mol", CELL_NUMBER},
+        {"energy_err", CELL_NUMBER},
+        {"qst_kJ_mol", CELL_NUMBER},
+        {"boltzmann", CELL_NUMBER},
+        {"blocked_fraction", CELL_NUMBER},
+        {"insertions", CELL_COUNT},
+        {"status", CELL_TEXT},
+    };
+    Table table = {0};
+    table_add_columns(&table, headings, COUNT_OF(headings));
+    size_t count;
+    StoredResults *results = results_read(materials->stream, materials->count, &count);
+    for (Slab slab = {0}; materials_next_slab(materials, 0, &slab);)
+        for (size_t i = 0; i < slab.count; i++)
+            for (size_t which = 0; which < count; which++)
+                add_row(&table, &results[which], slab.first + i, &slab.crystals[i]);
+    results_free(results, count);
+    return table;
+}
+
+const Report INSERT_REPORT = {"insert", "insert", INSERT_GROUP, make};

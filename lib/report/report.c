@@ -1,0 +1,82 @@
+#include "report/report.h"
+
+#include "base/memory.h"
+#include "stream/history.h"
+
+#include <string.h>
+
+static const Report *const REPORTS[] = {&STRUCTURE_REPORT, &INSERT_REPORT, &HISTORY_REPORT};
+
+const Report *report_named(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(REPORTS); i++)
+        if (strcmp(REPORTS[i]->name, name) == 0)
+            return REPORTS[i];
+    Text known = {0};
+    for (size_t i = 0; i < COUNT_OF(REPORTS); i++)
+        text_add(&known, "%s%s", i ? ", " : "", REPORTS[i]->name);
+    fail_usage("there is no table '%s'; there are %s", name, text_of(&known));
+}
+
+static bool has_data(const Stream *stream, const Report *report)
+{
+    return !report->tool || stream_has(stream, report->group);
+}
+
+static bool ran(const char *command, const char *tool)
+{
+    return tool && strcspn(command, " ") == strlen(tool) &&
+           strncmp(command, tool, strlen(tool)) == 0;
+}
+
+static const Report *last_stage(const Stream *stream)
+{
+    History history = history_read(stream);
+    const Report *last = &STRUCTURE_REPORT;
+    for (size_t step = 0; step < history.command.count; step++)
+        for (size_t i = 0; i < COUNT_OF(REPORTS); i++)
+            if (ran(list_at(&history.command, step), REPORTS[i]->tool) &&
+                has_data(stream, REPORTS[i]))
+                last = REPORTS[i];
+    history_free(&history);
+    return last;
+}
+
+static Table report_stream(const char *input, const Report *report)
+{
+    Stream *stream = stream_read(input);
+    if (!report)
+        report = last_stage(stream);
+    if (!has_data(stream, report))
+        fail("%s has no %s; pipe it through %s first", stream_name(stream), report->group,
+             report->tool);
+    Materials materials = materials_read(stream);
+    const Table table = report->make(&materials);
+    materials_free(&materials);
+    stream_close(stream);
+    return table;
+}
+
+static bool same_columns(const Table *a, const Table *b)
+{
+    const Text *first = &a->names.pool, *second = &b->names.pool;
+    return first->length == second->length && memcmp(first->data, second->data, first->length) == 0;
+}
+
+Table report_streams(const TextList *inputs, const Report *report)
+{
+    Table whole = report_stream(list_at(inputs, 0), report);
+    for (size_t i = 1; i < inputs->count; i++) {
+        Table part = report_stream(list_at(inputs, i), report);
+        if (!same_columns(&whole, &part))
+            fail("%s and %s give tables with different columns; choose one with --of",
+                 list_at(inputs, 0), list_at(inputs, i));
+        for (size_t row = 0; row < part.rows; row++) {
+            table_start_row(&whole, part.material[row]);
+            for (size_t column = 0; column < part.names.count; column++)
+                table_copy_cell(&whole, &part, row, column);
+        }
+        table_free(&part);
+    }
+    return whole;
+}

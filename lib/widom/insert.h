@@ -1,0 +1,21 @@
+/* Widom insertion for every material of a stream, and each guest and temperature. */
+#ifndef POREPIPE_WIDOM_INSERT_H
+#define POREPIPE_WIDOM_INSERT_H
+
+#include "base/compute.h"
+#include "base/number.h"
+#include "field/field.h"
+#include "stream/stream.h"
+#include "widom/schedule.h"
+
+typedef struct {
+    NumberList temperatures;
+    Goal goal;
+    uint64_t seed;
+    Compute compute;
+} InsertOptions;
+
+/* Settles the device in `options->compute`. */
+void widom_insert(Stream *stream, const Interactions *interactions, InsertOptions *options);
+
+#endif

@@ -1,0 +1,261 @@
+/* Widom insertion on the CPU. Compiled once for each instruction set and precision. */
+#include "base/memory.h"
+#include "field/gather.h"
+#include "formulas/proposal.h"
+#include "formulas/widom_draw.h"
+
+#include <omp.h>
+#include <stdlib.h>
+
+enum { SUM_LANES = 16 };
+
+typedef struct {
+    const WidomBatch *batch;
+    float *map;   /* fixed during a round */
+    float *found; /* the map, lowered by the round's insertions */
+    float *lowest;
+    Neighbor *lists; /* one for each thread */
+    size_t list_size;
+} State;
+
+static const char *open_batch(void **handle, const WidomBatch *batch)
+{
+    const size_t bricks = (size_t)batch->brick_count;
+    State *state = allocate(1, sizeof *state);
+    *state = (State){.batch = batch,
+                     .map = reallocate(NULL, bricks * BRICK_VOXELS, sizeof(float)),
+                     .found = reallocate(NULL, bricks * BRICK_VOXELS, sizeof(float)),
+                     .lowest = allocate(bricks, sizeof(float)),
+                     .list_size = (size_t)batch->field.most_neighbors};
+    state->lists =
+        reallocate(NULL, state->list_size * (size_t)omp_get_max_threads(), sizeof(Neighbor));
+    *handle = state;
+    return NULL;
+}
+
+static void close_batch(void *handle)
+{
+    State *state = handle;
+    free(state->map);
+    free(state->found);
+    free(state->lowest);
+    free(state->lists);
+    free(state);
+}
+
+static const WidomJob *job_of(const State *state, int brick)
+{
+    return &state->batch->jobs[state->batch->job_of_brick[brick]];
+}
+
+static Neighbors neighbors_of(const State *state, const WidomJob *job, const Box *box, real reach)
+{
+    const Field *field = &state->batch->field;
+    return gather(field, job->host, &field->guests[job->guest], box, reach,
+                  &state->lists[state->list_size * (size_t)omp_get_thread_num()]);
+}
+
+/* Computes the energy, out to `reach` and plus `offset`, at the centres of the listed voxels. */
+static void survey_voxels(const State *state, int brick, const int *voxels, int count, real reach,
+                          float offset)
+{
+    const WidomJob *job = job_of(state, brick);
+    const VoxelBox region =
+        voxel_box(&state->batch->field.hosts[job->host].grid, job, brick, 0, BRICK_VOXELS);
+    const Neighbors neighbors = neighbors_of(state, job, &region.box, reach);
+    const real centre[3] = {0.5f, 0.5f, 0.5f};
+    float *found = &state->found[(size_t)brick * BRICK_VOXELS];
+    Poses poses;
+    for (int first = 0; first < count; first += POSES) {
+        const int taken = count - first < POSES ? count - first : POSES;
+        for (int i = 0; i < POSES; i++) /* whole vectors; the list has room */
+            place_in_voxel(&region, voxels[first + i], centre, &poses, i);
+        real energy[POSES];
+        pose_energies(&neighbors, &poses, reach, energy);
+        for (int i = 0; i < taken; i++)
+            found[voxels[first + i]] = (float)energy[i] + offset;
+    }
+}
+
+static void survey_brick(const State *state, int brick)
+{
+    const WidomJob *job = job_of(state, brick);
+    const Field *field = &state->batch->field;
+    int voxels[BRICK_VOXELS], count = 0;
+    for (int voxel = 0; voxel < BRICK_VOXELS; voxel++)
+        voxels[voxel] = voxel;
+    survey_voxels(state, brick, voxels, BRICK_VOXELS,
+                  screening_reach(field, &field->guests[job->guest]), 0);
+    for (int voxel = 0; voxel < BRICK_VOXELS; voxel++) {
+        voxels[count] = voxel;
+        count += state->found[(size_t)brick * BRICK_VOXELS + (size_t)voxel] < screening_energy(job);
+    }
+    if (count)
+        survey_voxels(state, brick, voxels, count, job->survey_reach, job->survey_offset);
+}
+
+static const char *survey(void *handle)
+{
+    const State *state = handle;
+#pragma omp parallel for schedule(dynamic, 4)
+    for (int brick = 0; brick < state->batch->brick_count; brick++)
+        if (job_of(state, brick)->active)
+            survey_brick(state, brick);
+    return NULL;
+}
+
+/* The loops keep SUM_LANES partial results, which lets the compiler vectorise them as written. */
+static BrickSummary summarise_brick(const float *map, float steepness)
+{
+    float least[SUM_LANES], sums[RUNGS][SUM_LANES] = {{0}};
+    memcpy(least, map, sizeof least);
+    for (int first = 0; first < BRICK_VOXELS; first += SUM_LANES)
+#pragma omp simd
+        for (int i = 0; i < SUM_LANES; i++)
+            least[i] = map[first + i] < least[i] ? map[first + i] : least[i];
+    BrickSummary summary = {.lowest = INFINITY};
+    for (int i = 0; i < SUM_LANES; i++)
+        summary.lowest = least[i] < summary.lowest ? least[i] : summary.lowest;
+
+    for (int first = 0; first < BRICK_VOXELS; first += SUM_LANES)
+#pragma GCC unroll 1
+        for (int i = 0; i < SUM_LANES; i++) {
+            float weight[RUNGS];
+            rung_weights(map[first + i] - summary.lowest, steepness, weight);
+            UNROLL
+            for (int r = 0; r < RUNGS; r++)
+                sums[r][i] += weight[r];
+        }
+    for (int r = 0; r < RUNGS; r++)
+        for (int i = 0; i < SUM_LANES; i++)
+            summary.rung[r] += sums[r][i];
+    return summary;
+}
+
+static const char *summarise(void *handle, BrickSummary *summaries)
+{
+    const State *state = handle;
+#pragma omp parallel for schedule(dynamic, 32)
+    for (int brick = 0; brick < state->batch->brick_count; brick++) {
+        const WidomJob *job = job_of(state, brick);
+        if (!job->active)
+            continue;
+        const size_t first = (size_t)brick * BRICK_VOXELS;
+        memcpy(&state->map[first], &state->found[first], BRICK_VOXELS * sizeof(float));
+        summaries[brick] = summarise_brick(&state->map[first], job->steepness);
+        state->lowest[brick] = summaries[brick].lowest;
+    }
+    return NULL;
+}
+
+/* Tasks of one brick may run at once. A minimum comes out the same in any order. */
+/* NOLINTNEXTLINE(readability-non-const-parameter): the atomic writes it */
+static void lower_to(float *entry, float energy)
+{
+    float seen;
+    __atomic_load(entry, &seen, __ATOMIC_RELAXED);
+    while (energy < seen && !__atomic_compare_exchange(entry, &seen, &energy, true,
+                                                       __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+        continue;
+}
+
+/* A task at work. Insertions of all its blocks queue up here until they fill the vectors. */
+typedef struct {
+    const State *state;
+    const WidomJob *job;
+    const WidomTask *task;
+    uint32_t tickets[BRICK_VOXELS + 1];
+    BlockDraw draws[BLOCKS];
+    Neighbors neighbors;
+    Poses poses;
+    int voxel[POSES], block[POSES], queued;
+    BlockSums sums;
+} Sampling;
+
+static void score_queue(Sampling *work)
+{
+    float *found = &work->state->found[(size_t)work->task->brick * BRICK_VOXELS];
+    real energies[POSES];
+    pose_energies(&work->neighbors, &work->poses, (real)work->state->batch->field.cutoff, energies);
+    for (int i = 0; i < work->queued; i++) {
+        const real energy = energies[i];
+        const double weight =
+            insertion_weight(&work->draws[work->block[i]], energy, work->tickets, work->voxel[i]);
+        work->sums.weight[work->block[i]] += weight;
+        work->sums.weighted_energy[work->block[i]] += weight * energy;
+        lower_to(&found[work->voxel[i]], (float)energy);
+    }
+    work->queued = 0;
+}
+
+static void sample_box(Sampling *work, int first_voxel)
+{
+    const WidomTask *task = work->task;
+    const Field *field = &work->state->batch->field;
+    const double from = voxel_place(task, work->tickets, first_voxel);
+    const double to = voxel_place(task, work->tickets, first_voxel + task->box_voxels);
+    if (from >= to)
+        return;
+    const VoxelBox region = voxel_box(&field->hosts[work->job->host].grid, work->job, task->brick,
+                                      first_voxel, task->box_voxels);
+    work->neighbors.inner.first = NULL;
+    for (int block = 0; block < BLOCKS; block++) {
+        const BlockDraw *draw = &work->draws[block];
+        const int64_t end = first_insertion(draw, to);
+        for (int64_t insertion = first_insertion(draw, from); insertion < end; insertion++) {
+            if (!work->neighbors.inner.first)
+                work->neighbors =
+                    neighbors_of(work->state, work->job, &region.box, (real)field->cutoff);
+            const int slot = work->queued++;
+            work->block[slot] = block;
+            work->voxel[slot] =
+                drawn_voxel(draw, insertion, work->tickets, first_voxel, task->box_voxels);
+            draw_pose(draw, insertion, &region, work->voxel[slot], &work->poses, slot);
+            if (work->queued == POSES)
+                score_queue(work);
+        }
+    }
+    if (work->queued)
+        score_queue(work);
+}
+
+static void sample_task(const State *state, const WidomTask *task, BlockSums *sums)
+{
+    Sampling work = {.state = state, .job = job_of(state, task->brick), .task = task};
+    const float *map = &state->map[(size_t)task->brick * BRICK_VOXELS];
+    const BrickProposal proposal = brick_proposal(work.job, state->lowest[task->brick]);
+    for (int voxel = 0; voxel < BRICK_VOXELS; voxel++)
+        work.tickets[voxel + 1] = voxel_tickets(&proposal, map[voxel]);
+    for (int voxel = 0; voxel < BRICK_VOXELS; voxel++)
+        work.tickets[voxel + 1] += work.tickets[voxel];
+    for (int block = 0; block < BLOCKS; block++)
+        work.draws[block] = block_draw(work.job, task, work.tickets, block);
+
+    for (int first_voxel = 0; first_voxel < BRICK_VOXELS; first_voxel += task->box_voxels)
+        sample_box(&work, first_voxel);
+    const double scale = task_scale(work.job, task, work.tickets);
+    for (int block = 0; block < BLOCKS; block++) {
+        sums->weight[block] = scale * work.sums.weight[block];
+        sums->weighted_energy[block] = scale * work.sums.weighted_energy[block];
+    }
+}
+
+static const char *sample(void *handle, const WidomTask *tasks, int count, BlockSums *sums)
+{
+    const State *state = handle;
+    BlockSums *parts = reallocate(NULL, (size_t)count, sizeof *parts);
+#pragma omp parallel for schedule(dynamic)
+    for (int i = 0; i < count; i++)
+        sample_task(state, &tasks[i], &parts[i]);
+    for (int i = 0; i < count; i++) {
+        BlockSums *total = &sums[state->batch->job_of_brick[tasks[i].brick]];
+        for (int block = 0; block < BLOCKS; block++) {
+            total->weight[block] += parts[i].weight[block];
+            total->weighted_energy[block] += parts[i].weighted_energy[block];
+        }
+    }
+    free(parts);
+    return NULL;
+}
+
+const WidomKernels KERNEL_NAME(widom) = {open_batch, survey, summarise, sample, close_batch};

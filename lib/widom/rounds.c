@@ -1,0 +1,154 @@
+#include "widom/rounds.h"
+
+#include "base/compute.h"
+#include "base/memory.h"
+#include "base/progress.h"
+#include "widom/tasks.h"
+
+#include <stdlib.h>
+
+enum { LAUNCH_TASKS = 1 << 19 };
+
+typedef struct {
+    Sampler *sampler;
+    WidomBatch batch;
+    void *state;
+    WidomJob *jobs;
+    Schedule *schedules;
+    BlockSums *sums;
+    size_t *first_task;
+    BrickSummary *summaries;
+    double *edges;
+    WidomTask *tasks;
+    size_t task_count, task_capacity;
+} Rounds;
+
+static void finish_call(Sampler *sampler, double started, const char *error)
+{
+    check_gpu(error);
+    sampler->kernel_seconds += clock_seconds() - started;
+}
+
+/* Times a call to the kernels, and fails if it does. */
+#define TIMED(sampler, call)                                                                       \
+    do {                                                                                           \
+        const double started = clock_seconds();                                                    \
+        finish_call(sampler, started, (sampler)->kernels->call);                                   \
+    } while (0)
+
+static void plan_round(Rounds *rounds)
+{
+    const int count = rounds->batch.job_count;
+    size_t *first_task = rounds->first_task;
+#pragma omp parallel for schedule(dynamic) if (count > 1)
+    for (int j = 0; j < count; j++) {
+        WidomJob *job = &rounds->jobs[j];
+        first_task[j + 1] = 0;
+        if (!job->active)
+            continue;
+        const double busy_voxels = share_probability(job, rounds->summaries, rounds->edges);
+        schedule_round(&rounds->schedules[j], &rounds->sampler->goal, busy_voxels, job);
+        first_task[j + 1] = cut_tasks(job, rounds->edges, NULL);
+    }
+    for (int j = 0; j < count; j++)
+        first_task[j + 1] += first_task[j];
+    rounds->task_count = first_task[count];
+    rounds->tasks =
+        reserve(rounds->tasks, &rounds->task_capacity, rounds->task_count, sizeof(WidomTask));
+#pragma omp parallel for schedule(dynamic) if (count > 1)
+    for (int j = 0; j < count; j++)
+        if (rounds->jobs[j].active)
+            cut_tasks(&rounds->jobs[j], rounds->edges, &rounds->tasks[first_task[j]]);
+}
+
+static size_t tasks_for_a_launch(const Rounds *rounds, size_t first)
+{
+    const size_t most = smaller(rounds->task_count - first, LAUNCH_TASKS);
+    size_t count = 0;
+    for (double insertions = 0; count < most && insertions < rounds->sampler->launch_insertions;) {
+        const WidomTask *task = &rounds->tasks[first + count++];
+        const WidomJob *job = &rounds->jobs[rounds->batch.job_of_brick[task->brick]];
+        insertions += (task->to - task->from) * (double)job->insertions;
+    }
+    return count;
+}
+
+static void sample_round(Rounds *rounds)
+{
+    Sampler *sampler = rounds->sampler;
+    memset(rounds->sums, 0, (size_t)rounds->batch.job_count * sizeof *rounds->sums);
+    for (size_t first = 0; first < rounds->task_count;) {
+        const double done = (double)first / (double)rounds->task_count;
+        progress_show(sampler->progress_from +
+                      done * (sampler->progress_to - sampler->progress_from));
+        const size_t count = tasks_for_a_launch(rounds, first);
+        TIMED(sampler, sample(rounds->state, &rounds->tasks[first], (int)count, rounds->sums));
+        first += count;
+    }
+}
+
+/* Returns whether any job goes on. */
+static bool judge_round(Rounds *rounds, WidomResult *results)
+{
+    bool going = false;
+    for (int j = 0; j < rounds->batch.job_count; j++) {
+        WidomJob *job = &rounds->jobs[j];
+        if (!job->active)
+            continue;
+        rounds->sampler->insertions += (double)job->insertions;
+        schedule_judge(&rounds->schedules[j], &rounds->sampler->goal, &rounds->sums[j], job,
+                       &results[j]);
+        going = going || job->active;
+    }
+    return going;
+}
+
+static int *number_bricks(WidomJob *jobs, int count, int *brick_count)
+{
+    *brick_count = 0;
+    for (int j = 0; j < count; j++) {
+        jobs[j].first_brick = *brick_count;
+        *brick_count += job_brick_count(&jobs[j]);
+    }
+    int *job_of_brick = allocate((size_t)*brick_count, sizeof *job_of_brick);
+    for (int j = 0; j < count; j++)
+        for (int brick = 0; brick < job_brick_count(&jobs[j]); brick++)
+            job_of_brick[jobs[j].first_brick + brick] = j;
+    return job_of_brick;
+}
+
+void run_rounds(Sampler *sampler, const Field *field, WidomJob *jobs, int count,
+                WidomResult *results)
+{
+    int bricks;
+    int *job_of_brick = number_bricks(jobs, count, &bricks);
+    Rounds rounds = {
+        .sampler = sampler,
+        .batch = {*field, jobs, job_of_brick, count, bricks},
+        .jobs = jobs,
+        .schedules = allocate((size_t)count, sizeof(Schedule)),
+        .sums = allocate((size_t)count, sizeof(BlockSums)),
+        .first_task = allocate((size_t)count + 1, sizeof(size_t)),
+        .summaries = allocate((size_t)bricks, sizeof(BrickSummary)),
+        .edges = allocate((size_t)bricks, sizeof(double)),
+    };
+    for (int j = 0; j < count; j++)
+        schedule_start(&rounds.schedules[j], &jobs[j]);
+
+    check_gpu(sampler->kernels->open(&rounds.state, &rounds.batch));
+    TIMED(sampler, survey(rounds.state));
+    do {
+        TIMED(sampler, summarise(rounds.state, rounds.summaries));
+        plan_round(&rounds);
+        sample_round(&rounds);
+    } while (judge_round(&rounds, results));
+    sampler->kernels->close(rounds.state);
+
+    free(job_of_brick);
+    free(rounds.schedules);
+    free(rounds.sums);
+    free(rounds.first_task);
+    free(rounds.summaries);
+    free(rounds.edges);
+    free(rounds.tasks);
+}

@@ -1,0 +1,99 @@
+#include "widom/schedule.h"
+
+#include "crystal/crystal.h"
+
+/* A voxel's centre can lie some thousand kelvin above the floor of a well inside it. The hottest
+   rung, at eight times this temperature, still visits such a voxel. */
+static const double FIRST_GUIDE = 450, COOLING = 2;
+/* The errors of two rounds differ by about 18% by chance. Aiming this low seldom misses. */
+static const double AIM = 0.7;
+static const double LEAST_INSERTIONS = 4096, A_BUSY_VOXEL = 1, MOST_GROWTH = 8;
+static const double ROOM_TEMPERATURE = 290, COLDEST_SIZED = 15;
+static const double LOG_NO_PORES = -69.0776; /* W below 1e-30 is reported as 0 */
+enum { MOST_PILOTS = 24 };
+
+static void set_guide(Schedule *schedule, WidomJob *job, double temperature)
+{
+    schedule->guide_temperature = fmax(temperature, job->temperature);
+    job->steepness = (float)(1 / (8 * M_LN2 * schedule->guide_temperature));
+}
+
+void schedule_start(Schedule *schedule, WidomJob *job)
+{
+    *schedule = (Schedule){.last_reference = INFINITY, .piloting = true};
+    set_guide(schedule, job, FIRST_GUIDE);
+    job->active = true;
+    job->round = 0;
+}
+
+/* The map has settled when the last round found nothing much lower, or nothing within hope. */
+static bool needs_pilot(const Schedule *schedule, const WidomJob *job)
+{
+    const double gain = (double)schedule->last_reference - job->reference;
+    const bool hopeless = job->reference - 10 * gain > -2 * LOG_NO_PORES * job->temperature;
+    return job->round < MOST_PILOTS && !hopeless &&
+           (schedule->guide_temperature > job->temperature || gain > job->temperature);
+}
+
+void schedule_round(Schedule *schedule, const Goal *goal, double busy_voxels, WidomJob *job)
+{
+    const double bricks = job_brick_count(job);
+    /* A well's volume shrinks as T^(3/2), and finding it in a voxel takes that many more tries. */
+    const double narrowing =
+        pow(fmax(1, ROOM_TEMPERATURE / fmax(schedule->guide_temperature, COLDEST_SIZED)), 1.5);
+    const double least =
+        fmax(narrowing * fmax(LEAST_INSERTIONS, BLOCKS * bricks), A_BUSY_VOXEL * busy_voxels);
+    const bool missed_before = !schedule->piloting;
+    schedule->piloting = schedule->piloting && needs_pilot(schedule, job);
+    schedule->last_reference = job->reference;
+    if (schedule->piloting) {
+        job->insertions = (uint64_t)least;
+    } else if (goal->insertions) {
+        job->insertions = goal->insertions;
+    } else {
+        const double needed = pow(schedule->last_error / (AIM * goal->error), 2);
+        const double growth = fmin(fmax(needed, missed_before ? 2 : 0), MOST_GROWTH);
+        const double wanted = BLOCKS * ceil(fmax(least, growth * (double)job->insertions) / BLOCKS);
+        job->insertions =
+            wanted < (double)goal->most_insertions ? (uint64_t)wanted : goal->most_insertions;
+    }
+}
+
+static WidomResult result_of_round(const BlockSums *sums, const WidomJob *job)
+{
+    WidomResult result = {.log_scale = -job->reference / job->temperature,
+                          .insertions = (int64_t)job->insertions,
+                          .status = STATUS_OK};
+    for (int block = 0; block < BLOCKS; block++) {
+        const double count = (double)block_insertions(job->insertions, block);
+        result.blocks.weight[block] = sums->weight[block] / count;
+        result.blocks.weighted_energy[block] = sums->weighted_energy[block] / count;
+    }
+    return result;
+}
+
+void schedule_judge(Schedule *schedule, const Goal *goal, const BlockSums *sums, WidomJob *job,
+                    WidomResult *result)
+{
+    *result = result_of_round(sums, job);
+    const Estimate estimate = widom_estimate(result);
+    const bool scored = isfinite(estimate.log_boltzmann);
+    schedule->last_error = scored ? estimate.relative_error : 1;
+    set_guide(schedule, job, schedule->guide_temperature / COOLING);
+    job->round++;
+    /* A find far below the reference overflows the sums. The next round starts from that find. */
+    const bool overflowed = estimate.log_boltzmann > 0 && !isfinite(estimate.energy);
+    if (schedule->piloting || overflowed)
+        return;
+
+    const double log_bound =
+        scored ? estimate.log_boltzmann + log1p(10 * estimate.relative_error) : result->log_scale;
+    if (log_bound < LOG_NO_PORES) {
+        *result = (WidomResult){.insertions = result->insertions, .status = STATUS_OK};
+    } else if (!scored || (!goal->insertions && estimate.relative_error > goal->error)) {
+        if (!goal->insertions && job->insertions < goal->most_insertions)
+            return;
+        result->status = STATUS_UNCONVERGED;
+    }
+    job->active = false;
+}

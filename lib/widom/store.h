@@ -1,0 +1,34 @@
+/* Widom results in a stream: under /insert, a table for each guest and temperature. */
+#ifndef POREPIPE_WIDOM_STORE_H
+#define POREPIPE_WIDOM_STORE_H
+
+#include "stream/stream.h"
+#include "widom/estimate.h"
+#include "widom/insert.h"
+
+#define INSERT_GROUP "/insert"
+
+typedef struct ResultWriter ResultWriter;
+
+/* Replaces any table of the same guest and temperature. */
+ResultWriter *results_create(Stream *stream, const InsertOptions *options,
+                             const Interactions *interactions, const Guest *guest,
+                             double temperature);
+void results_append(ResultWriter *writer, const WidomResult *result);
+void results_close(ResultWriter *writer);
+
+/* One table, with a row for each material. */
+typedef struct {
+    char *guest;
+    double temperature;
+    TextList status;
+    Estimate *estimate;
+    int64_t *insertions;
+    double *blocked_fraction;
+} StoredResults;
+
+/* Returns every table, oldest first, and their number in `count`. */
+StoredResults *results_read(const Stream *stream, size_t materials, size_t *count);
+void results_free(StoredResults *tables, size_t count);
+
+#endif

@@ -1,0 +1,77 @@
+# shellcheck shell=bash
+set -euo pipefail
+me=${0##*/}
+# Other packages also install a `reduce`, so the tools are called from this script's own folder.
+tools=$(dirname "$(readlink -f "$0")")
+
+misuse() {
+    printf '%s: %s\n' "$me" "$1" >&2
+    exit 2
+}
+
+# Answers --help, with the script's own usage function, and --version.
+answer_questions() {
+    case ${1-} in
+    -h | --help) usage ;;
+    --version) echo "$me (porepipe) @VERSION@" ;;
+    *) return 0 ;;
+    esac
+    exit
+}
+
+# Prints "flag" or "value" if the tool $1 has the option $2, going by its help.
+option_kind() {
+    local line pattern="^ +(-.,)? +$2( [^ ]| *\$|  )"
+    [[ $2 =~ ^--[a-z-]+$ ]] || return 0
+    while IFS= read -r line; do
+        [[ $line =~ $pattern ]] || continue
+        if [[ ${BASH_REMATCH[2]} == ' '[^\ ] ]]; then echo value; else echo flag; fi
+    done <<<"$("$tools/$1" --help)"
+}
+
+# Deals the arguments out among the tools named in `stages`. Each option goes to every stage that
+# has it, in the array options_TOOL, except that --output goes to the last. The rest go to `files`.
+# shellcheck disable=SC2154 # each script sets stages
+deal_arguments() {
+    local stage name kind known words
+    files=()
+    while (($#)); do
+        answer_questions "$1"
+        case $1 in
+        --) shift; files+=("$@"); break ;;
+        -o) set -- --output "${@:2}"; continue ;;
+        -q) set -- --quiet "${@:2}"; continue ;;
+        -?*) ;;
+        *) files+=("$1"); shift; continue ;;
+        esac
+        name=${1%%=*} known='' words=("$1")
+        for stage in "${stages[@]}"; do
+            [[ $name != --output || $stage == "${stages[-1]}" ]] || continue
+            kind=$(option_kind "$stage" "$name")
+            [[ $kind ]] || continue
+            if [[ $kind == value && $1 != *=* ]]; then
+                (($# > 1)) || misuse "no value for '$1'"
+                words=("$1" "$2")
+            fi
+            local -n options=options_$stage
+            options+=("${words[@]}")
+            known=yes
+        done
+        [[ $known ]] || misuse "unknown option '$1'; try '$me --help'"
+        shift "${#words[@]}"
+    done
+    ((${#files[@]})) || misuse "no input: name a crystal file or a folder; try '$me --help'"
+}
+
+# Runs one tool of a pipe with the options dealt to it. If nothing arrives, the stage before has
+# failed and said why, so this one ends without a second message.
+stage() {
+    local -n dealt=options_$1
+    POREPIPE_IN_PIPELINE=1 "$tools/$1" "${dealt[@]}" "${@:2}"
+}
+
+# Exits as the worst of the statuses given: misuse, else failure. A closed pipe is only an effect.
+exit_as() {
+    [[ " $* " != *' 2 '* ]] || exit 2
+    exit 1
+}

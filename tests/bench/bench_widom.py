@@ -1,0 +1,91 @@
+"""Widom insertion of one-site guests."""
+
+import numpy as np
+import oracle
+import raspa
+from support import IRMOF1, Crystal, column, copies_of, shell, table
+from timing import event_seconds, kernel_stats, peak_megabytes, wall_seconds
+
+# The obvious kernel: a thread for each insertion, over all atoms, in double.
+PLAIN_KERNEL = """
+extern "C" __global__ void plain(const double *points, const double *atoms, int count,
+                                 double edge, double *weights) {
+    const long i = blockIdx.x * (long)blockDim.x + threadIdx.x;
+    double energy = 0;
+    for (const double *atom = atoms; atom < atoms + 5 * count; atom += 5) {
+        double square = 0;
+        for (int k = 0; k < 3; k++) {
+            double d = points[3 * i + k] * edge - atom[k];
+            d = d > edge / 2 ? d - edge : d < -edge / 2 ? d + edge : d;
+            square += d * d;
+        }
+        const double ratio = atom[4] * atom[4] / square, power = ratio * ratio * ratio;
+        energy += square < 144 ? 4 * atom[3] * power * (power - 1) : 0;
+    }
+    weights[i] = exp(-energy / 298);
+}
+"""
+
+
+def batch_of(count, folder):
+    shell("cssr2h5 {} -o {}", copies_of(IRMOF1, count, folder / "copies"), folder / "batch.h5")
+    return folder / "batch.h5"
+
+
+def cpu_xenon_in_irmof1(folder):
+    batch = batch_of(100, folder)
+    run = "insert --guest Xe --device cpu --threads %d {} -o {}"
+    one, two = (
+        wall_seconds(run % threads, batch, folder / "out.h5", repeats=5) for threads in (1, 2)
+    )
+    shell("cssr2h5 {} -o {}", IRMOF1, folder / "one.h5")
+    peer = raspa.seconds_to_one_percent(folder / "one.h5", "Xe", folder)
+    print(
+        f"  one core: {one * 10:.2f} ms a material; RASPA3 {peer:.3f} s; {peer / one * 100:.0f} times"
+    )
+    print(f"  two threads: {one / two:.2f} times one")
+
+
+def plain_rates(crystal):
+    """Insertions a second with the sum made on the host, and of the kernel alone."""
+    import cupy
+
+    count = 1 << 24
+    pairs = [oracle.mixed(oracle.GUESTS["CH4"][0], element) for element in crystal.elements]
+    atoms = cupy.array(np.hstack([crystal.positions, pairs]))
+    points, weights = cupy.random.random((count, 3)), cupy.empty(count)
+    kernel = cupy.RawKernel(PLAIN_KERNEL, "plain")
+    arguments = (points, atoms, np.int32(len(atoms)), crystal.cell[0, 0], weights)
+
+    def launch():
+        kernel((count // 256,), (256,), arguments)
+
+    alone = event_seconds(launch)
+    with_sum = event_seconds(lambda: (launch(), weights.get().sum()))
+    print(f"  plain kernel: W {float(weights.mean()):.4f}")
+    return count / with_sum, count / alone
+
+
+def gpu_methane_rate(folder):
+    stream = batch_of(1, folder)
+    run = "insert --guest CH4 --insertions 1e10 --device gpu --stats {} -o {}"
+    device, _, rate = kernel_stats(run, stream, folder / "out.h5", repeats=3)
+    with_sum, alone = plain_rates(Crystal.from_stream(stream))
+    print(
+        f"  {device}: {rate:.3g} insertions/s, W {table('reduce {}', folder / 'out.h5')[0]['boltzmann']:.4f}"
+    )
+    print(f"  plain, summed on the host: {with_sum:.3g}/s, so {rate / with_sum:.0f} times")
+    print(f"  plain, kernel alone: {alone:.3g}/s, so {rate / alone:.0f} times")
+
+
+def gpu_ten_thousand_materials(folder):
+    paths = batch_of(10000, folder), folder / "out.h5"
+    run = "insert --guest CH4 --device gpu --stats {} -o {}"
+    print(
+        f"  {wall_seconds(run, *paths):.2f} s, of which kernels {kernel_stats(run, *paths, repeats=1)[1]:.2f} s"
+    )
+    print(f"  {peak_megabytes(run, *paths):.0f} MB of host memory")
+    rows = table("reduce {}", paths[1])
+    print(
+        f"  largest relative error {max(column(rows, 'henry_err') / column(rows, 'henry_mol_kg_Pa')):.4f}"
+    )

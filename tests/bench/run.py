@@ -1,0 +1,17 @@
+"""Runs benchmarks: `run.py cpu`, `run.py gpu`, or any part of a benchmark's name."""
+
+import importlib
+import sys
+import tempfile
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+sys.dont_write_bytecode = True
+sys.path.append(str(HERE.parent))
+
+for path in sorted(HERE.glob("bench_*.py")):
+    for name, benchmark in vars(importlib.import_module(path.stem)).items():
+        if name.startswith(("cpu_", "gpu_")) and any(word in name for word in sys.argv[1:] or [""]):
+            print(f"== {name}", flush=True)
+            with tempfile.TemporaryDirectory() as folder:
+                benchmark(Path(folder))

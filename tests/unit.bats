@@ -1,0 +1,12 @@
+#!/usr/bin/env bats
+# The C programs of tests/unit, which `make check` builds.
+
+load helpers
+
+@test "the binned search finds every periodic image" {
+    "$BIN/../tests/unit/search"
+}
+
+@test "the checksum is Fletcher-32" {
+    "$BIN/../tests/unit/fletcher"
+}
