@@ -1,18 +1,30 @@
-TOOLS = cssr2h5 insert reduce
+TOOLS = $(bin_PROGRAMS:bin/%$(EXEEXT)=%)
 PIPELINES = pore-henry
 
-bin_PROGRAMS = bin/cssr2h5 bin/insert bin/reduce
+bin_PROGRAMS =
+bin_PROGRAMS += bin/cif2h5
+bin_cif2h5_SOURCES = tools/cif2h5.c
+bin_PROGRAMS += bin/cssr2h5
 bin_cssr2h5_SOURCES = tools/cssr2h5.c
+bin_PROGRAMS += bin/insert
 bin_insert_SOURCES = tools/insert.c
+bin_PROGRAMS += bin/reduce
 bin_reduce_SOURCES = tools/reduce.c
+bin_PROGRAMS += bin/h5pick
+bin_h5pick_SOURCES = tools/h5pick.c
+bin_PROGRAMS += bin/h5merge
+bin_h5merge_SOURCES = tools/h5merge.c
+bin_PROGRAMS += bin/h5export
+bin_h5export_SOURCES = tools/h5export.c
 
 WARNINGS = -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes \
 	-Wformat=2 -Wwrite-strings -Wvla
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/lib $(HDF5_CFLAGS) $(ZLIB_CFLAGS) $(JANSSON_CFLAGS)
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/lib $(HDF5_CFLAGS) $(ZLIB_CFLAGS) $(JANSSON_CFLAGS) \
+	$(SPGLIB_CFLAGS)
 AM_CFLAGS = -std=c11 $(WARNINGS) $(OPENMP_CFLAGS) -fno-math-errno -fno-trapping-math
 # The library and the kernels call each other.
 LDADD = libporepipe.a $(KERNEL_ARCHIVES) libporepipe.a \
-	$(HDF5_LIBS) $(ZLIB_LIBS) $(JANSSON_LIBS) $(CUDA_LIBS) -lm
+	$(HDF5_LIBS) $(ZLIB_LIBS) $(JANSSON_LIBS) $(SPGLIB_LIBS) $(CUDA_LIBS) -lm
 
 noinst_LIBRARIES = libporepipe.a $(KERNEL_ARCHIVES)
 CLEANFILES =

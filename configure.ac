@@ -27,6 +27,7 @@ AS_IF([test -z "$PKG_CONFIG"], [NEED([pkg-config], [pkg-config], [pkg-config])])
 PKG_CHECK_MODULES([HDF5], [hdf5 >= 1.10.7], [], [NEED([HDF5 1.10.7 or newer], [libhdf5-dev], [hdf5])])
 PKG_CHECK_MODULES([ZLIB], [zlib >= 1.2.9], [], [NEED([zlib], [zlib1g-dev], [zlib])])
 PKG_CHECK_MODULES([JANSSON], [jansson >= 2.8], [], [NEED([Jansson], [libjansson-dev], [jansson])])
+PKG_CHECK_MODULES([SPGLIB], [spglib], [], [NEED([spglib], [libsymspg-dev], [spglib])])
 AC_CHECK_HEADER([Random123/philox.h], [], [NEED([Random123], [librandom123-dev], [random123])])
 AS_IF([test -n "$missing"], [AC_MSG_ERROR([these packages are missing:$missing])])
 

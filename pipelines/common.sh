@@ -63,6 +63,29 @@ deal_arguments() {
     ((${#files[@]})) || misuse "no input: name a crystal file or a folder; try '$me --help'"
 }
 
+folder_has() {
+    compgen -G "$(printf %q "$1")/*.$2" >/dev/null || compgen -G "$(printf %q "$1")/*.$2.[gG][zZ]" >/dev/null
+}
+
+# Writes one stream of `files`, each read as CSSR or else as CIF, going by its extension.
+read_crystals() {
+    local path cif=() cssr=()
+    for path in "${files[@]}"; do
+        if [[ ${path,,} =~ \.cssr(\.gz)?$ ]] || folder_has "$path" '[cC][sS][sS][rR]'; then
+            cssr+=("$path")
+            folder_has "$path" '[cC][iI][fF]' || continue
+        fi
+        cif+=("$path")
+    done
+    if ((${#cssr[@]} == 0)); then
+        stage cif2h5 -- "${cif[@]}"
+    elif ((${#cif[@]} == 0)); then
+        stage cssr2h5 -- "${cssr[@]}"
+    else
+        POREPIPE_IN_PIPELINE=1 "$tools/h5merge" <(stage cif2h5 -- "${cif[@]}") <(stage cssr2h5 -- "${cssr[@]}")
+    fi
+}
+
 # Runs one tool of a pipe with the options dealt to it. If nothing arrives, the stage before has
 # failed and said why, so this one ends without a second message.
 stage() {

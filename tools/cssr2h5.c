@@ -4,11 +4,12 @@
 int main(int argc, char **argv)
 {
     ImportOptions import = {0};
-    const Option options[] = {{0}};
+    const Option options[] = {IMPORT_OPTIONS(import), {0}};
     const Tool tool = {
         .name = "cssr2h5",
         .summary = "Read CSSR crystal files into a stream.",
-        .details = "Each file becomes one material, named after the file. A folder gives its "
+        .details = "Each file becomes one material, named after the file. Symmetry is expanded. A "
+                   "folder gives its "
                    "*.cssr and *.cssr.gz files in byte order of their names.",
         .example = "cssr2h5 IRMOF-1.cssr | insert --guest CH4 | reduce",
         .operands = FILES_OR_FOLDERS,

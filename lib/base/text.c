@@ -132,6 +132,33 @@ size_t *list_order(const TextList *list)
     return order;
 }
 
+size_t list_search(const TextList *list, const size_t *order, const char *item)
+{
+    size_t low = 0;
+    for (size_t high = list->count; low < high;) {
+        const size_t middle = (low + high) / 2;
+        if (strcmp(list_at(list, order[middle]), item) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < list->count && strcmp(list_at(list, order[low]), item) == 0 ? order[low]
+                                                                             : list->count;
+}
+
+bool list_find_twins(const TextList *list, size_t twins[2])
+{
+    size_t *order = list_order(list);
+    bool found = false;
+    for (size_t i = 1; i < list->count && !found; i++) {
+        twins[0] = order[i - 1];
+        twins[1] = order[i];
+        found = strcmp(list_at(list, twins[0]), list_at(list, twins[1])) == 0;
+    }
+    free(order);
+    return found;
+}
+
 void list_free(TextList *list)
 {
     text_free(&list->pool);

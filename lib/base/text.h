@@ -37,6 +37,10 @@ const char *list_at(const TextList *list, size_t index);
 size_t list_find(const TextList *list, const char *item);
 /* The indices of the items in byte order, equal items in list order. The caller frees it. */
 size_t *list_order(const TextList *list);
+/* Like list_find, by bisection in the list's `order`. */
+size_t list_search(const TextList *list, const size_t *order, const char *item);
+/* Whether two items are equal, and if so their indices. */
+bool list_find_twins(const TextList *list, size_t twins[2]);
 void list_free(TextList *list);
 
 #endif

@@ -114,3 +114,11 @@ size_t split_words(char *line, char **words, size_t most)
     }
     return count;
 }
+
+char *trim_blanks(char *text)
+{
+    text += strspn(text, " \t");
+    for (size_t length = strlen(text); length && strchr(" \t", text[length - 1]);)
+        text[--length] = '\0';
+    return text;
+}

@@ -21,6 +21,8 @@ void textfile_free(TextFile *file);
 /* The next line, which the caller may alter, or NULL at the end. */
 char *textfile_next_line(TextFile *file);
 
+/* Cuts the blanks from both ends, in place. */
+char *trim_blanks(char *text);
 /* Cuts `line` at blanks. Stores the first `most` words, and returns how many there are. */
 size_t split_words(char *line, char **words, size_t most);
 

@@ -3,9 +3,8 @@
 #define POREPIPE_CRYSTAL_MATERIALS_H
 
 #include "crystal/crystal.h"
-#include "stream/stream.h"
+#include "stream/layout.h"
 
-#define MATERIALS_TABLE "/materials"
 #define ATOMS_TABLE "/atoms"
 
 /* What a stream says of each material. The atoms stay in the file until they are asked for. */

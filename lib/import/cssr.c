@@ -4,8 +4,10 @@
 #include "base/number.h"
 #include "import/format.h"
 #include "import/sites.h"
+#include "import/spacegroup.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { BOND_COLUMNS = 8, MOST_FIELDS = 16, LONGEST_FIELD = 63 };
@@ -73,12 +75,27 @@ static bool read_cell_line(const char *line, double values[3])
     return fields.count == 3 && read_three(&fields, values);
 }
 
-static bool read_space_group(const char *text, long line, Fault *fault)
+/* What follows SPGR: "= 227 F d -3 m  OPT = 2", where any part may be absent. */
+static bool read_space_group(char *text, long line, SiteList *list, Fault *fault)
 {
-    const Fields fields = split_fields(text + strspn(text, " \t="));
-    if (fields.count && (strcmp(fields.text[0], "1") == 0 || strcmp(fields.text[0], "P1") == 0))
-        return true;
-    return REFUSE(fault, line, "only the space group P1 can be read");
+    char *option = strcasestr(text, "OPT");
+    int setting = 0;
+    if (option) {
+        *option = '\0';
+        option = trim_blanks(option + strlen("OPT") + strspn(option + strlen("OPT"), " \t="));
+        setting = *option ? spacegroup_number(option) : 0;
+    }
+    text += strspn(text, " \t=");
+    const size_t digits = strspn(text, DIGITS);
+    char *number = string_format("%.*s", (int)digits, text);
+    const char *name = trim_blanks(text + digits);
+    GroupClues clues = {.name = *name && *name != '(' ? name : NULL, /* GULP writes (unknown) */
+                        .origin = setting == 1 || setting == 2 ? setting : 0,
+                        .standard_setting = setting == 0 || setting == 1,
+                        .line = line};
+    clues.number = digits ? spacegroup_number(number) : 0;
+    free(number);
+    return spacegroup_operators(&clues, &list->cell, &list->operators, fault);
 }
 
 static bool read_cell(TextFile *file, SiteList *list, Fault *fault)
@@ -97,7 +114,7 @@ static bool read_cell(TextFile *file, SiteList *list, Fault *fault)
         fault->line = file->line;
         return false;
     }
-    return !group || read_space_group(group + strlen("SPGR"), file->line, fault);
+    return !group || read_space_group(group + strlen("SPGR"), file->line, list, fault);
 }
 
 /* A count too large for its column is written as stars, and is then not `known`. */

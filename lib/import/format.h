@@ -7,6 +7,7 @@
 
 typedef struct {
     bool keep_going, allow_overlaps;
+    const char *charge_tag; /* the CIF column of charges, if the user names one */
 } ImportOptions;
 
 /* One structure of a file, or the reason why it cannot be had. */
@@ -29,6 +30,6 @@ typedef struct {
     void (*read)(TextFile *file, const ImportOptions *options, Structures *structures);
 } Format;
 
-extern const Format CSSR_FORMAT;
+extern const Format CIF_FORMAT, CSSR_FORMAT;
 
 #endif

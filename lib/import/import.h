@@ -5,6 +5,16 @@
 #include "import/format.h"
 #include "stream/stream.h"
 
+/* The rows that the crystal converters' option tables share. */
+#define IMPORT_OPTIONS(options)                                                                    \
+    {"keep-going", NULL, "make a bad file a material with no atoms, whose status gives the cause", \
+     .flag = &(options).keep_going},                                                               \
+    {                                                                                              \
+        "allow-overlaps", NULL,                                                                    \
+            "accept atoms under 0.5 A apart, and count partly occupied sites in full",             \
+            .flag = &(options).allow_overlaps                                                      \
+    }
+
 void import_files(Stream *stream, const TextList *operands, const Format *format,
                   const ImportOptions *options);
 

@@ -9,8 +9,6 @@
 static const double SAME_ATOM = 0.1, LIGHT_BOND = 1.65; /* Å */
 static const double FULL_OCCUPANCY = 0.9995, FARTHEST = 1e6, LARGEST_CHARGE = 100;
 
-static const Operator IDENTITY = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {0}};
-
 bool sites_add(SiteList *list, Site site, const char *label, const char *symbol, Fault *fault)
 {
     if (list->count == MOST_ATOMS)
@@ -60,16 +58,6 @@ static const char *label_of(const Copies *copies, size_t copy)
     return list_at(&copies->list->labels, copy / copies->per_site);
 }
 
-static void apply(const Operator *operator, const double fraction[3], double image[3])
-{
-    for (int k = 0; k < 3; k++)
-        image[k] = operator->rotation[k][0] * fraction[0] +
-                   operator->rotation[k][1] * fraction[1] +
-                   operator->rotation[k][2] * fraction[2] +
-                   operator->shift[k];
-    wrap_fraction(image);
-}
-
 static void place_copies(Copies *copies)
 {
     const SiteList *list = copies->list;
@@ -82,7 +70,7 @@ static void place_copies(Copies *copies)
         double fraction[3] = {given[0], given[1], given[2]}, image[3];
         if (list->cartesian)
             to_fractional(&normals, given, fraction);
-        apply(&operators[copy % copies->per_site], fraction, image);
+        operator_apply(&operators[copy % copies->per_site], fraction, image);
         to_cartesian(&list->cell, image, &copies->position[3 * copy]);
     }
     const BinGrid grid = bin_grid(&list->cell, copies->count, 6 * OVERLAP_DISTANCE);
@@ -168,6 +156,8 @@ bool sites_assemble(const SiteList *list, bool allow_overlaps, Crystal *crystal,
     if (copies.count > MOST_ATOMS)
         return REFUSE(fault, 0, "%zu sites times %zu operators is past the limit of %d atoms",
                       list->count, copies.per_site, MOST_ATOMS);
+    if (operators_misfit(&list->operators, &list->cell) > WORST_MISFIT)
+        return REFUSE(fault, 0, "the symmetry does not fit the cell's lengths and angles");
     size_t partial_sites = 0;
     for (size_t i = 0; i < list->count; i++) {
         const Site *site = &list->sites[i];

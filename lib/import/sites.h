@@ -3,6 +3,7 @@
 #define POREPIPE_IMPORT_SITES_H
 
 #include "crystal/crystal.h"
+#include "import/operator.h"
 
 typedef struct {
     double position[3];
@@ -11,17 +12,6 @@ typedef struct {
     bool doubtful; /* see element_of_label */
     long line;
 } Site;
-
-/* Takes fractional x to rotation·x + shift. */
-typedef struct {
-    int rotation[3][3];
-    double shift[3];
-} Operator;
-
-typedef struct {
-    Operator *items;
-    size_t count, capacity;
-} Operators;
 
 typedef struct {
     Cell cell;

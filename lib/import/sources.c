@@ -51,18 +51,6 @@ static void add_folder(Sources *sources, const char *folder, const char *extensi
         fail("%s: the folder has no %s files", folder, extension);
 }
 
-static void refuse_shared_names(const Sources *sources)
-{
-    size_t *order = list_order(&sources->names);
-    for (size_t i = 1; i < sources->names.count; i++) {
-        const char *name = list_at(&sources->names, order[i]);
-        if (strcmp(name, list_at(&sources->names, order[i - 1])) == 0)
-            fail("%s and %s would both be the material '%s'; rename one",
-                 list_at(&sources->paths, order[i - 1]), list_at(&sources->paths, order[i]), name);
-    }
-    free(order);
-}
-
 Sources sources_find(const TextList *operands, const char *extension)
 {
     Sources sources = {0};
@@ -74,7 +62,11 @@ Sources sources_find(const TextList *operands, const char *extension)
         else
             add_file(&sources, operand);
     }
-    refuse_shared_names(&sources);
+    size_t twins[2];
+    if (list_find_twins(&sources.names, twins))
+        fail("%s and %s would both be the material '%s'; rename one",
+             list_at(&sources.paths, twins[0]), list_at(&sources.paths, twins[1]),
+             list_at(&sources.names, twins[0]));
     return sources;
 }
 

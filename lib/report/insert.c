@@ -31,33 +31,31 @@ static void add_row(Table *table, const StoredResults *results, size_t material,
     table_add_text(table, overflow ? "overflow" : list_at(&results->status, material));
 }
 
-static Table make(const Materials *materials)
+static const Heading HEADINGS[] = {
+    {"material", CELL_TEXT},
+    {"guest", CELL_TEXT},
+    {"temperature_K", CELL_NUMBER},
+    {"henry_mol_kg_Pa", CELL_NUMBER},
+    {"henry_err", CELL_NUMBER},
+    {"henry_mol_m3_Pa", CELL_NUMBER},
+    {"energy_kJ_mol", CELL_NUMBER},
+    {"energy_err", CELL_NUMBER},
+    {"qst_kJ_mol", CELL_NUMBER},
+    {"boltzmann", CELL_NUMBER},
+    {"blocked_fraction", CELL_NUMBER},
+    {"insertions", CELL_COUNT},
+    {"status", CELL_TEXT},
+};
+
+static void fill(Table *table, const Materials *materials)
 {
-    static const Heading headings[] = {
-        {"material", CELL_TEXT},
-        {"guest", CELL_TEXT},
-        {"temperature_K", CELL_NUMBER},
-        {"henry_mol_kg_Pa", CELL_NUMBER},
-        {"henry_err", CELL_NUMBER},
-        {"henry_mol_m3_Pa", CELL_NUMBER},
-        {"energy_kJ_mol", CELL_NUMBER},
-        {"energy_err", CELL_NUMBER},
-        {"qst_kJ_mol", CELL_NUMBER},
-        {"boltzmann", CELL_NUMBER},
-        {"blocked_fraction", CELL_NUMBER},
-        {"insertions", CELL_COUNT},
-        {"status", CELL_TEXT},
-    };
-    Table table = {0};
-    table_add_columns(&table, headings, COUNT_OF(headings));
     size_t count;
     StoredResults *results = results_read(materials->stream, materials->count, &count);
     for (Slab slab = {0}; materials_next_slab(materials, 0, &slab);)
         for (size_t i = 0; i < slab.count; i++)
             for (size_t which = 0; which < count; which++)
-                add_row(&table, &results[which], slab.first + i, &slab.crystals[i]);
+                add_row(table, &results[which], slab.first + i, &slab.crystals[i]);
     results_free(results, count);
-    return table;
 }
 
-const Report INSERT_REPORT = {"insert", "insert", INSERT_GROUP, make};
+const Report INSERT_REPORT = {"insert", "insert", INSERT_GROUP, HEADINGS, COUNT_OF(HEADINGS), fill};

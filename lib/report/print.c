@@ -35,7 +35,7 @@ static bool needs_guard(const char *text, TableFormat format)
            strchr(format == FORMAT_TSV ? "=+-@\"" : "=+-@", first);
 }
 
-static void format_text(Text *cell, const char *text, TableFormat format)
+void format_text(Text *cell, const char *text, TableFormat format)
 {
     const bool quoted = format == FORMAT_CSV && text[strcspn(text, ",;\"\t\r\n")];
     text_add(cell, "%s%s", quoted ? "\"" : "", needs_guard(text, format) ? "'" : "");

@@ -12,4 +12,7 @@ typedef enum { FORMAT_TSV, FORMAT_CSV, FORMAT_JSON, FORMAT_ALIGNED, FORMAT_AUTO 
 /* FORMAT_AUTO is aligned on a terminal, and TSV elsewhere. */
 void table_print(const Table *table, TableFormat format, FILE *file);
 
+/* Adds a text as a cell of TSV, CSV or the aligned table shows it. */
+void format_text(Text *cell, const char *text, TableFormat format);
+
 #endif

@@ -42,16 +42,42 @@ static const Report *last_stage(const Stream *stream)
     return last;
 }
 
+static bool has_number(const Report *report, const char *column)
+{
+    for (size_t i = 0; report != &HISTORY_REPORT && i < report->columns; i++)
+        if (report->headings[i].type != CELL_TEXT && strcmp(report->headings[i].name, column) == 0)
+            return true;
+    return false;
+}
+
+const Report *report_with_column(const Stream *stream, const char *column)
+{
+    const Report *found = last_stage(stream);
+    for (size_t i = 0;
+         i < COUNT_OF(REPORTS) && !(has_number(found, column) && has_data(stream, found)); i++)
+        if (has_number(REPORTS[i], column))
+            found = REPORTS[i];
+    if (!has_number(found, column))
+        fail_usage("reduce has no numeric column '%s'", column);
+    return found;
+}
+
+Table report_make(const Report *report, const Materials *materials)
+{
+    if (!has_data(materials->stream, report))
+        fail("%s has no %s; pipe it through %s first", stream_name(materials->stream),
+             report->group, report->tool);
+    Table table = {0};
+    table_add_columns(&table, report->headings, report->columns);
+    report->fill(&table, materials);
+    return table;
+}
+
 static Table report_stream(const char *input, const Report *report)
 {
     Stream *stream = stream_read(input);
-    if (!report)
-        report = last_stage(stream);
-    if (!has_data(stream, report))
-        fail("%s has no %s; pipe it through %s first", stream_name(stream), report->group,
-             report->tool);
     Materials materials = materials_read(stream);
-    const Table table = report->make(&materials);
+    const Table table = report_make(report ? report : last_stage(stream), &materials);
     materials_free(&materials);
     stream_close(stream);
     return table;

@@ -43,25 +43,24 @@ static void add_row(Table *table, size_t material, const Crystal *crystal, doubl
     free(warnings);
 }
 
-static Table make(const Materials *materials)
+static const Heading HEADINGS[] = {
+    {"material", CELL_TEXT},    {"atoms", CELL_COUNT},          {"formula", CELL_TEXT},
+    {"volume_A3", CELL_NUMBER}, {"density_kg_m3", CELL_NUMBER}, {"net_charge", CELL_NUMBER},
+    {"closest_A", CELL_NUMBER}, {"warnings", CELL_TEXT},        {"status", CELL_TEXT},
+};
+
+static void fill(Table *table, const Materials *materials)
 {
-    static const Heading headings[] = {
-        {"material", CELL_TEXT},    {"atoms", CELL_COUNT},          {"formula", CELL_TEXT},
-        {"volume_A3", CELL_NUMBER}, {"density_kg_m3", CELL_NUMBER}, {"net_charge", CELL_NUMBER},
-        {"closest_A", CELL_NUMBER}, {"warnings", CELL_TEXT},        {"status", CELL_TEXT},
-    };
-    Table table = {0};
-    table_add_columns(&table, headings, COUNT_OF(headings));
     for (Slab slab = {0}; materials_next_slab(materials, WITH_POSITIONS | WITH_CHARGES, &slab);) {
         double *closest = allocate(slab.count, sizeof *closest);
 #pragma omp parallel for schedule(dynamic)
         for (size_t i = 0; i < slab.count; i++)
             closest[i] = slab.crystals[i].count ? crystal_closest(&slab.crystals[i]) : NAN;
         for (size_t i = 0; i < slab.count; i++)
-            add_row(&table, slab.first + i, &slab.crystals[i], closest[i]);
+            add_row(table, slab.first + i, &slab.crystals[i], closest[i]);
         free(closest);
     }
-    return table;
 }
 
-const Report STRUCTURE_REPORT = {.name = "structure", .make = make};
+const Report STRUCTURE_REPORT = {
+    .name = "structure", .headings = HEADINGS, .columns = COUNT_OF(HEADINGS), .fill = fill};

@@ -47,6 +47,12 @@ TableCell table_cell(const Table *table, size_t row, size_t column)
     return table->cells[row * table->names.count + column];
 }
 
+double table_number(const Table *table, size_t row, size_t column)
+{
+    const TableCell cell = table_cell(table, row, column);
+    return table->types[column] == CELL_COUNT ? (double)cell.count : cell.number;
+}
+
 const char *table_text(const Table *table, size_t row, size_t column)
 {
     return list_at(&table->texts, table_cell(table, row, column).text);

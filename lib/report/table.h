@@ -37,6 +37,8 @@ void table_add_number(Table *table, double number);
 void table_add_count(Table *table, int64_t count);
 
 TableCell table_cell(const Table *table, size_t row, size_t column);
+/* A number or count. */
+double table_number(const Table *table, size_t row, size_t column);
 const char *table_text(const Table *table, size_t row, size_t column);
 /* Adds another table's cell to the row being filled. */
 void table_copy_cell(Table *table, const Table *source, size_t row, size_t column);

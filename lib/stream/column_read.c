@@ -6,6 +6,16 @@
 
 const Column OFFSET_COLUMN = {.name = "offset", .type = AS_INT64};
 
+void refuse_variable_length(const Stream *stream, const char *path, hid_t type)
+{
+    if (H5Tis_variable_str(type) > 0 || H5Tdetect_class(type, H5T_VLEN) > 0 ||
+        (H5Tget_class(type) != H5T_STRING && H5Tdetect_class(type, H5T_STRING) > 0) ||
+        H5Tdetect_class(type, H5T_REFERENCE) > 0)
+        fail("%s: %s has values of variable length, which no checksum covers; use plain numbers, "
+             "or text of a fixed length",
+             stream->name, path);
+}
+
 Dataset dataset_open(const Stream *stream, const char *path)
 {
     Dataset dataset = {.stream = stream, .path = path, .width = 1};
@@ -16,9 +26,7 @@ Dataset dataset_open(const Stream *stream, const char *path)
     H5Sclose(space);
     if (dataset.rank < 1)
         stream_damaged(stream, path, "has no rows");
-    if (H5Tis_variable_str(dataset.type) > 0 || H5Tdetect_class(dataset.type, H5T_VLEN) > 0)
-        fail("%s: %s has values of variable length, which no checksum covers; use a fixed length",
-             stream->name, path);
+    refuse_variable_length(stream, path, dataset.type);
     for (int axis = 1; axis < dataset.rank; axis++)
         dataset.width *= dataset.extent[axis];
     return dataset;

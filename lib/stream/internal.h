@@ -23,6 +23,7 @@ hid_t was_written(const Stream *stream, hid_t result);
 hid_t timeless_properties(hid_t kind);
 hid_t text_type(size_t width);
 hid_t native_type(NumberType type);
+void refuse_variable_length(const Stream *stream, const char *path, hid_t type);
 
 /* An open dataset, seen as rows. */
 typedef struct {

@@ -14,7 +14,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { FORMAT_VERSION = 1 };
+enum { FORMAT_VERSION = 1, CHUNK_CACHE_BYTES = 64 << 20 };
 
 static const char SPOOL_NAME[] = "a temporary file in $TMPDIR";
 
@@ -91,6 +91,7 @@ static hid_t open_hdf5(const Stream *stream, hid_t creation)
     const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
     H5Pset_fapl_stdio(access);
     H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_V110);
+    H5Pset_cache(access, 0, 4099, CHUNK_CACHE_BYTES, 1); /* for rows read out of order */
     H5Pset_file_locking(access, false, true); /* cluster file systems often have no locks */
     const hid_t file =
         creation != H5I_INVALID_HID

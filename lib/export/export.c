@@ -1,0 +1,113 @@
+#include "export/export.h"
+
+#include "base/memory.h"
+#include "base/output.h"
+#include "base/progress.h"
+#include "crystal/materials.h"
+#include "export/crystal_files.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static const struct {
+    const char *extension;
+    void (*write)(FILE *file, const Crystal *crystal, const char *title);
+    bool holds_many;
+} FORMATS[] = {
+    [EXPORT_CIF] = {".cif", write_cif, true},
+    [EXPORT_CSSR] = {".cssr", write_cssr, false},
+    [EXPORT_XYZ] = {".xyz", write_xyz, true},
+    [EXPORT_EXTXYZ] = {".extxyz", write_xyz, true},
+};
+
+void export_settle_format(ExportOptions *options)
+{
+    const size_t length = options->output ? strlen(options->output) : 0;
+    for (int format = 0; length && options->format == EXPORT_UNSET && format < EXPORT_UNSET;
+         format++)
+        if (length_without(options->output, length, FORMATS[format].extension) < length)
+            options->format = format;
+    if (options->format == EXPORT_UNSET)
+        fail_usage("give --format %s, or -o FILE with one of those extensions", EXPORT_FORMATS);
+}
+
+/* Names for inside a file are plain, and those for a file lose only their slashes. Where that makes
+   two the same, all get their row's number. */
+static TextList safe_names(const TextList *names, bool for_files)
+{
+    for (bool numbered = false;; numbered = true) {
+        TextList safe = {0}, folded = {0};
+        for (size_t m = 0; m < names->count; m++) {
+            char *name = numbered ? string_format("%s_%zu", list_at(names, m), m + 1)
+                                  : string_format("%s", list_at(names, m));
+            for (char *c = name; *c; c++)
+                if (for_files ? *c == '/' : !isalnum((unsigned char)*c) && !strchr("-+.", *c))
+                    *c = '_';
+            list_add(&safe, name);
+            for (char *c = name; *c && !for_files; c++) /* CIF ignores case */
+                *c = (char)tolower((unsigned char)*c);
+            list_add(&folded, name);
+            free(name);
+        }
+        size_t twins[2];
+        const bool distinct = !list_find_twins(&folded, twins);
+        list_free(&folded);
+        if (distinct)
+            return safe;
+        list_free(&safe);
+    }
+}
+
+static void check_materials(const Materials *materials, const ExportOptions *options)
+{
+    size_t count = 0;
+    for (size_t m = 0; m < materials->count; m++)
+        count += materials->atom_offset[m + 1] > materials->atom_offset[m];
+    if (count == 0)
+        fail("%s has no material with atoms", stream_name(materials->stream));
+    if (count > 1 && !options->folder && !FORMATS[options->format].holds_many)
+        fail("a %s file holds one material, and there are %zu; give --folder DIR, or choose one "
+             "with h5pick",
+             FORMATS[options->format].extension, count);
+    if (count < materials->count)
+        tell("leaving out %zu materials that have no atoms", materials->count - count);
+}
+
+static void write_own_file(const ExportOptions *options, const Crystal *crystal, const char *name,
+                           const char *title)
+{
+    char *path =
+        string_format("%s/%s%s", options->folder, name, FORMATS[options->format].extension);
+    Output output = output_open(path);
+    FORMATS[options->format].write(output.file, crystal, title);
+    output_commit(&output);
+    free(path);
+}
+
+void export_stream(const Stream *stream, const ExportOptions *options)
+{
+    Materials materials = materials_read(stream);
+    check_materials(&materials, options);
+    TextList titles = safe_names(&materials.name, false), files = safe_names(&materials.name, true);
+    if (options->folder && mkdir(options->folder, 0777) != 0 && errno != EEXIST)
+        fail("cannot make %s: %s", options->folder, strerror(errno));
+    Output output = output_open(options->output);
+    for (Slab slab = {0};
+         materials_next_slab(&materials, WITH_POSITIONS | WITH_CHARGES | WITH_LABELS, &slab);)
+        for (size_t m = slab.first; m < slab.first + slab.count; m++) {
+            const Crystal *crystal = &slab.crystals[m - slab.first];
+            progress_show((double)m / (double)materials.count);
+            if (crystal->count && options->folder)
+                write_own_file(options, crystal, list_at(&files, m), list_at(&titles, m));
+            else if (crystal->count)
+                FORMATS[options->format].write(output.file, crystal, list_at(&titles, m));
+        }
+    progress_clear();
+    output_commit(&output);
+    list_free(&titles);
+    list_free(&files);
+    materials_free(&materials);
+}

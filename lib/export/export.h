@@ -1,0 +1,20 @@
+/* Writes a stream's materials in the formats of other programs. */
+#ifndef POREPIPE_EXPORT_EXPORT_H
+#define POREPIPE_EXPORT_EXPORT_H
+
+#include "stream/stream.h"
+
+#define EXPORT_FORMATS "cif|cssr|xyz|extxyz"
+typedef enum { EXPORT_CIF, EXPORT_CSSR, EXPORT_XYZ, EXPORT_EXTXYZ, EXPORT_UNSET } ExportFormat;
+
+typedef struct {
+    int format;         /* an ExportFormat */
+    const char *folder; /* for a file a material; otherwise all go to `output` */
+    const char *output;
+} ExportOptions;
+
+/* Takes an unset format from the output's extension, or stops with a usage message. */
+void export_settle_format(ExportOptions *options);
+void export_stream(const Stream *stream, const ExportOptions *options);
+
+#endif

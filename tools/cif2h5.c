@@ -1,0 +1,32 @@
+#include "cli/command.h"
+#include "import/import.h"
+
+int main(int argc, char **argv)
+{
+    ImportOptions import = {0};
+    const Option options[] = {
+        IMPORT_OPTIONS(import),
+        {"charge-column", "TAG",
+         "take charges from this column, in place of the first present of _atom_site_charge, "
+         "_atom_site_partial_charge, _atom_type_partial_charge and _atom_site_pbe_ddec_charge",
+         .text = &import.charge_tag},
+        {0},
+    };
+    const Tool tool = {
+        .name = "cif2h5",
+        .summary = "Read CIF crystal files into a stream.",
+        .details = "Each file becomes one material, named after the file, or file:block if it "
+                   "holds several. "
+                   "Symmetry is expanded. A folder gives its *.cif and *.cif.gz files in byte "
+                   "order of their names.",
+        .example = "cif2h5 --keep-going mofs/ | insert --guest Xe | reduce",
+        .operands = FILES_OR_FOLDERS,
+        .options = options,
+    };
+    Command command = command_parse(&tool, argc, argv);
+
+    Stream *stream = stream_create(command.output);
+    import_files(stream, &command.inputs, &CIF_FORMAT, &import);
+    stream_finish(stream, text_of(&command.line), "cpu");
+    command_free(&command, options);
+}

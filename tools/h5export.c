@@ -1,0 +1,32 @@
+#include "cli/command.h"
+#include "export/export.h"
+
+int main(int argc, char **argv)
+{
+    ExportOptions export = {.format = EXPORT_UNSET};
+    const Option options[] = {
+        {"format", EXPORT_FORMATS,
+         "xyz and extxyz are both extended XYZ (default from the extension of -o)",
+         .choice = &export.format},
+        {"folder", "DIR", "write a file for each material there", .excludes = "output",
+         .text = &export.folder},
+        {0},
+    };
+    const Tool tool = {
+        .name = "h5export",
+        .summary = "Write a stream's crystals for other programs.",
+        .details = "Crystals are written in P1, with their charges. Several make the data blocks "
+                   "of one CIF, "
+                   "or the frames of one XYZ file.",
+        .example = "cif2h5 MFI.cif | h5export -o MFI.cssr",
+        .options = options,
+    };
+    Command command = command_parse(&tool, argc, argv);
+    export.output = command.output;
+    export_settle_format(&export);
+
+    Stream *stream = stream_read(list_at(&command.inputs, 0));
+    export_stream(stream, &export);
+    stream_close(stream);
+    command_free(&command, options);
+}

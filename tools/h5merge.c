@@ -1,0 +1,25 @@
+#include "cli/command.h"
+#include "select/merge.h"
+
+int main(int argc, char **argv)
+{
+    const Option options[] = {{0}};
+    const Tool tool = {
+        .name = "h5merge",
+        .summary = "Join streams: more materials, or more stages of the same ones.",
+        .details =
+            "Materials are matched by name, and come in the order in which they first appear. It "
+            "refuses "
+            "two different materials of one name, a table made with two sets of parameters, and a "
+            "table that some of the materials lack.",
+        .example = "h5merge xenon.h5 krypton.h5 -o both.h5",
+        .operands = MANY_STREAMS,
+        .options = options,
+    };
+    Command command = command_parse(&tool, argc, argv);
+
+    Stream *stream = stream_create(command.output);
+    merge_streams(stream, &command.inputs);
+    stream_finish(stream, text_of(&command.line), "cpu");
+    command_free(&command, options);
+}

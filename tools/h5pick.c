@@ -1,0 +1,39 @@
+#include "cli/command.h"
+#include "select/pick.h"
+
+int main(int argc, char **argv)
+{
+    PickOptions pick = {0};
+    const Option options[] = {
+        {"names", "FILE", "keep the materials named in FILE, one to a line",
+         .text = &pick.names_path},
+        {"where", "TEST",
+         "keep those with a row that meets a test such as 'atoms<500', with < <= = != >= or >; "
+         "repeat it for more tests",
+         .texts = &pick.where},
+        {"by", "COLUMN", "put them in order of their best row, highest first", .text = &pick.by},
+        {"lowest", NULL, "with --by, lowest first", .flag = &pick.lowest},
+        {"top", "N", "with --by, keep the first N", .least = 1, .most = 1e18, .count = &pick.top},
+        {"shard", "K/N", "cut what is left into N runs, and keep the Kth, counting from 1",
+         .text = &pick.shard},
+        {0},
+    };
+    const Tool tool = {
+        .name = "h5pick",
+        .summary = "Select materials from a stream.",
+        .details =
+            "Everything that belongs to a material goes with it. A COLUMN is any numeric column of "
+            "reduce. The selectors apply in the order listed here.",
+        .example = "h5pick --where 'atoms<500' --top 20 --by henry_mol_kg_Pa run.h5 | reduce",
+        .options = options,
+    };
+    Command command = command_parse(&tool, argc, argv);
+    pick_check_options(&pick);
+
+    Stream *target = stream_create(command.output);
+    Stream *source = stream_read(list_at(&command.inputs, 0));
+    pick_materials(target, source, &pick);
+    stream_close(source);
+    stream_finish(target, text_of(&command.line), "cpu");
+    command_free(&command, options);
+}
