@@ -88,17 +88,48 @@ __global__ void __launch_bounds__(THREADS, BLOCKS_A_PROCESSOR) survey_bricks(con
     }
 }
 
+/* Leaves the result in `other`. */
+FORMULA void spread_brick(const Work &work, int brick, float *halo, float *other)
+{
+    const WidomJob *job = job_of(work, brick);
+    const float *found = &work.found[size_t(job->first_brick) * BRICK_VOXELS];
+    const int lane = lane_index();
+    const int part = halo_part(job, brick, lane / HALO_SIDE % 3, lane % HALO_SIDE);
+    for (int first = 0; first < HALO_VOXELS; first += WARP) {
+        const int i = min(first + lane, HALO_VOXELS - 1);
+        const int index = __shfl_sync(WHOLE_WARP, part, i % HALO_SIDE) +
+                          __shfl_sync(WHOLE_WARP, part, HALO_SIDE + i / HALO_SIDE % HALO_SIDE) +
+                          __shfl_sync(WHOLE_WARP, part, 2 * HALO_SIDE + i / HALO_PLANE);
+        if (first + lane < HALO_VOXELS)
+            halo[i] = found[index];
+    }
+    __syncwarp();
+    for (int i = HALO_PLANE + lane; i < HALO_VOXELS - HALO_PLANE; i += WARP)
+        other[i] = spread_along(halo, i, HALO_PLANE, job->rise);
+    __syncwarp();
+    for (int i = HALO_PLANE + HALO_SIDE + lane; i < HALO_VOXELS - HALO_PLANE - HALO_SIDE; i += WARP)
+        halo[i] = spread_along(other, i, HALO_SIDE, job->rise);
+    __syncwarp();
+    for (int i = HALO_PLANE + 1 + lane; i < HALO_VOXELS - HALO_PLANE - 1; i += WARP)
+        other[i] = spread_along(halo, i, 1, job->rise);
+    __syncwarp();
+}
+
 __global__ void summarise_bricks(const Work work)
 {
     const int brick = warp_index();
     if (brick >= work.batch.brick_count || !job_of(work, brick)->active)
         return;
+    __shared__ float halos[WARPS][2][HALO_VOXELS];
+    float *spread = halos[threadIdx.x / WARP][1];
+    spread_brick(work, brick, halos[threadIdx.x / WARP][0], spread);
     float energy[VOXELS_A_THREAD];
     BrickSummary summary = {INFINITY, {0}};
     UNROLL
     for (int i = 0; i < VOXELS_A_THREAD; i++) {
         const size_t voxel = size_t(brick) * BRICK_VOXELS + i * WARP + lane_index();
-        work.map[voxel] = energy[i] = work.found[voxel];
+        work.map[voxel] = energy[i] =
+            map_entry(work.found[voxel], spread[halo_index(i * WARP + lane_index())]);
         summary.lowest = fminf(summary.lowest, energy[i]);
     }
     for (int gap = WARP / 2; gap > 0; gap /= 2)
@@ -184,7 +215,7 @@ FORMULA void sample_box(const Work &work, const WidomTask *task, const uint32_t 
             const double weight = insertion_weight(draw, energy[g], tickets, voxel[g]);
             sums->x += weight;
             sums->y += weight * energy[g];
-            if (float(energy[g]) < work.map[brick_start + voxel[g]])
+            if (float(energy[g]) < __ldcg(&work.found[brick_start + voxel[g]]))
                 lower_to(&work.found[brick_start + voxel[g]], float(energy[g]));
         }
     }

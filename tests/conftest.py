@@ -1,5 +1,5 @@
 import pytest
-from support import IRMOF1, SHARED, has_gpu, shell
+from support import IRMOF1, SHARED, has_gpu, shell, unpack_core2019
 
 
 @pytest.fixture(scope="session")
@@ -27,3 +27,8 @@ def irmof1(tmp_path_factory):
     path = tmp_path_factory.mktemp("streams") / "IRMOF-1.h5"
     shell("cssr2h5 {} -o {}", IRMOF1, path)
     return path
+
+
+@pytest.fixture(scope="session")
+def core2019(shared, tmp_path_factory):
+    return unpack_core2019(tmp_path_factory.mktemp("core2019"))

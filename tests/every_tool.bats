@@ -9,7 +9,7 @@ commands() {
 }
 
 @test "each tool has help with an example, a version and a man page" {
-    [[ $(commands | wc -l) -ge 4 ]]
+    [[ $(commands | wc -l) -ge 8 ]]
     for tool in $(commands); do
         "$tool" --help | grep -A1 '^Example:' | grep -q "$tool"
         [[ $(porepipe "$tool" --version) == "$tool (porepipe) "[0-9]* ]]

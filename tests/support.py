@@ -3,6 +3,7 @@
 import csv
 import io
 import os
+import re
 import shlex
 import subprocess
 from dataclasses import dataclass, field
@@ -151,3 +152,19 @@ def copies_of(path, count, folder):
     for i in range(count):
         (folder / f"{Path(path).stem}-{i:05}{Path(path).suffix}").symlink_to(Path(path).resolve())
     return folder
+
+
+def unpack_core2019(folder):
+    shell("tar -xf {} -C {}", SHARED / "core2019" / "core2019_asr.tar.xz", folder)
+    return folder / "core2019_asr"
+
+
+def read_with_gemmi(path):
+    """A few files of CoRE 2019 leave a space group's name unquoted, which gemmi refuses."""
+    import gemmi
+
+    try:
+        return gemmi.read_small_structure(str(path))
+    except ValueError:
+        text = re.sub(r"(_name_\S+) +([^'\r\n]+)", r"\1 '\2'", Path(path).read_text())
+        return gemmi.make_small_structure_from_block(gemmi.cif.read_string(text).sole_block())

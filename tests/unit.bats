@@ -10,3 +10,7 @@ load helpers
 @test "the checksum is Fletcher-32" {
     "$BIN/../tests/unit/fletcher"
 }
+
+@test "the readers survive damaged files" {
+    "$BIN/../tests/unit/fuzz" 2000 "$ROOT"/testdata/{dialects,faulty}/*
+}

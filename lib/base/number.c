@@ -12,8 +12,31 @@ static bool made_of(const char *string, const char *characters)
     return *string && !string[strspn(string, characters)];
 }
 
+/* A crystal file is mostly short decimals, and strtod would take a quarter of the time to read it.
+   Here the digits and the power of ten are both exact, so one division rounds as strtod does. */
+static bool parse_short_decimal(const char *string, double *value)
+{
+    int64_t digits = 0, power = 1;
+    int count = 0;
+    const char *point = NULL;
+    for (const char *c = string + (*string == '-'); *c; c++) {
+        if (*c == '.' && !point) {
+            point = c;
+        } else if (*c < '0' || *c > '9' || ++count > DBL_DIG) {
+            return false;
+        } else {
+            digits = 10 * digits + (*c - '0');
+            power *= point ? 10 : 1;
+        }
+    }
+    *value = (double)digits / (double)(*string == '-' ? -power : power);
+    return count > 0;
+}
+
 bool parse_number(const char *string, double *value)
 {
+    if (parse_short_decimal(string, value))
+        return true;
     if (!made_of(string, "0123456789+-.eE"))
         return false;
     char *end;

@@ -152,7 +152,8 @@ void to_fractional(const Cell *normals, const double position[3], double fractio
 void wrap_fraction(double fraction[3])
 {
     for (int k = 0; k < 3; k++) {
-        fraction[k] -= floor(fraction[k]);
+        if (fraction[k] < 0 || fraction[k] >= 1)
+            fraction[k] -= floor(fraction[k]);
         if (fraction[k] >= 1) /* what a tiny negative number rounds to */
             fraction[k] = 0;
     }

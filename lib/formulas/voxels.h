@@ -4,13 +4,7 @@
 #define POREPIPE_FORMULAS_VOXELS_H
 
 #include "energy.h"
-#include "widom_plan.h"
-
-FORMULA int voxel_coordinate(int voxel, int axis)
-{
-    const int bits = voxel >> axis;
-    return (bits & 1) | (bits >> 2 & 2) | (bits >> 4 & 4);
-}
+#include "halo.h"
 
 /* A run of a brick's voxels that fills a box. */
 typedef struct {
@@ -24,12 +18,11 @@ FORMULA VoxelBox voxel_box(const BinGrid *grid, const WidomJob *job, int brick, 
 {
     const int side = voxels == 8 ? 2 : voxels == 64 ? 4 : BRICK_SIDE;
     double fraction[3], half[3];
-    int rest = brick - job->first_brick;
     UNROLL
     for (int k = 0; k < 3; k++) {
-        const int corner = rest % job->bricks[k] * BRICK_SIDE + voxel_coordinate(first_voxel, k);
+        const int corner =
+            brick_coordinate(job, brick, k) * BRICK_SIDE + voxel_coordinate(first_voxel, k);
         const double step = 1.0 / (job->bricks[k] * BRICK_SIDE);
-        rest /= job->bricks[k];
         half[k] = 0.5 * side * step;
         fraction[k] = corner * step + half[k];
     }

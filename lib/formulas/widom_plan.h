@@ -30,6 +30,7 @@ typedef struct {
     uint64_t insertions;
     float reference;      /* the map's lowest energy; weights are relative to it */
     float steepness;      /* 1/(8·T·ln 2), at the temperature of the coldest rung */
+    float rise;           /* the most that the map climbs from one voxel to the next */
     float mixture[RUNGS]; /* what each rung's weight is multiplied by */
 } WidomJob;
 

@@ -81,6 +81,8 @@ static bool check_against_name(const SiteList *list, const GroupClues *clues, si
     named.operators = (Operators){0};
     Crystal crystal = {0};
     Fault ignored;
+    if (clues->number == 1)
+        return true;
     const bool adds_atoms = spacegroup_operators(clues, &list->cell, &named.operators, &ignored) &&
                             named.operators.count > list->operators.count &&
                             sites_assemble(&named, false, &crystal, &ignored) &&

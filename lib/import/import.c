@@ -72,20 +72,25 @@ void import_files(Stream *stream, const TextList *operands, const Format *format
 {
     Sources sources = sources_find(operands, format->extension);
     MaterialWriter *writer = materials_create(stream);
-    const size_t total = sources.paths.count, most = FILES_A_THREAD * (size_t)omp_get_max_threads();
-    Structures *read = allocate(most, sizeof *read);
+    const size_t total = sources.paths.count, step = FILES_A_THREAD * (size_t)omp_get_max_threads();
+    Structures *read = allocate(2 * step, sizeof *read);
     size_t faulty = 0, materials = 0;
-    for (size_t first = 0; first < total; first += most) {
-        const size_t count = smaller(most, total - first);
-#pragma omp parallel for schedule(dynamic) if (count > 1)
-        for (size_t i = 0; i < count; i++)
-            read[i] = read_file(list_at(&sources.paths, first + i), format, options);
-        for (size_t i = 0; i < count; i++) {
-            materials += read[i].count;
-            faulty += write_structures(writer, &read[i], list_at(&sources.paths, first + i),
-                                       list_at(&sources.names, first + i), options);
+    /* One thread writes a lot of files while the others start on the next. */
+    for (size_t first = 0; first < total + step; first += step) {
+#pragma omp parallel if (total > 1)
+        {
+#pragma omp master
+            for (size_t i = first - smaller(first, step); i < smaller(first, total); i++) {
+                Structures *structures = &read[i % (2 * step)];
+                materials += structures->count;
+                faulty += write_structures(writer, structures, list_at(&sources.paths, i),
+                                           list_at(&sources.names, i), options);
+                progress_show((double)i / (double)total);
+            }
+#pragma omp for schedule(dynamic)
+            for (size_t i = first; i < smaller(first + step, total); i++)
+                read[i % (2 * step)] = read_file(list_at(&sources.paths, i), format, options);
         }
-        progress_show((double)(first + count) / (double)total);
     }
     if (faulty)
         tell("%zu of %zu materials could not be read; the status column of reduce says why", faulty,

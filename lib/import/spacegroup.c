@@ -131,8 +131,20 @@ static bool find_by_hall(const char *given, Matches *matches)
     char hall[NAME_SIZE];
     squeeze(given, "", hall);
     replace_all(hall, "''", "\"");
+    /* Later editions of the International Tables spell these with another shift of origin. */
+    static const struct {
+        const char *hall;
+        int number;
+    } respelled[] = {{"p 31 2 (0 0 4)", 151},
+                     {"p 32 2 (0 0 2)", 153},
+                     {"p 61 2 (0 0 5)", 178},
+                     {"p 62 2 (0 0 4)", 180},
+                     {"p 64 2 (0 0 2)", 181}};
+    int number = 0;
+    for (size_t i = 0; i < COUNT_OF(respelled); i++)
+        number = strcmp(respelled[i].hall, hall) == 0 ? respelled[i].number : number;
     for (int i = 0; i < SETTINGS && !matches->count; i++)
-        if (strcmp(settings[i].hall, hall) == 0)
+        if (strcmp(settings[i].hall, hall) == 0 || settings[i].number == number)
             matches->index[matches->count++] = i;
     return matches->count > 0;
 }

@@ -104,6 +104,30 @@ static const char *survey(void *handle)
     return NULL;
 }
 
+static void spread_into_map(const State *state, const WidomJob *job, int brick)
+{
+    const float *found = &state->found[(size_t)job->first_brick * BRICK_VOXELS];
+    int part[3][HALO_SIDE];
+    for (int axis = 0; axis < 3; axis++)
+        for (int step = 0; step < HALO_SIDE; step++)
+            part[axis][step] = halo_part(job, brick, axis, step);
+    float halo[HALO_VOXELS], other[HALO_VOXELS];
+    for (int row = 0; row < HALO_PLANE; row++)
+        for (int x = 0; x < HALO_SIDE; x++)
+            halo[row * HALO_SIDE + x] =
+                found[part[0][x] + part[1][row % HALO_SIDE] + part[2][row / HALO_SIDE]];
+    for (int i = HALO_PLANE; i < HALO_VOXELS - HALO_PLANE; i++)
+        other[i] = spread_along(halo, i, HALO_PLANE, job->rise);
+    for (int i = HALO_PLANE + HALO_SIDE; i < HALO_VOXELS - HALO_PLANE - HALO_SIDE; i++)
+        halo[i] = spread_along(other, i, HALO_SIDE, job->rise);
+    for (int i = HALO_PLANE + 1; i < HALO_VOXELS - HALO_PLANE - 1; i++)
+        other[i] = spread_along(halo, i, 1, job->rise);
+    const size_t first = (size_t)brick * BRICK_VOXELS;
+    for (int voxel = 0; voxel < BRICK_VOXELS; voxel++)
+        state->map[first + (size_t)voxel] =
+            map_entry(state->found[first + (size_t)voxel], other[halo_index(voxel)]);
+}
+
 /* The loops keep SUM_LANES partial results, which lets the compiler vectorise them as written. */
 static BrickSummary summarise_brick(const float *map, float steepness)
 {
@@ -141,7 +165,7 @@ static const char *summarise(void *handle, BrickSummary *summaries)
         if (!job->active)
             continue;
         const size_t first = (size_t)brick * BRICK_VOXELS;
-        memcpy(&state->map[first], &state->found[first], BRICK_VOXELS * sizeof(float));
+        spread_into_map(state, job, brick);
         summaries[brick] = summarise_brick(&state->map[first], job->steepness);
         state->lowest[brick] = summaries[brick].lowest;
     }

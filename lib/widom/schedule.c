@@ -9,12 +9,15 @@ static const double FIRST_GUIDE = 450, COOLING = 2;
 static const double AIM = 0.7;
 static const double LEAST_INSERTIONS = 4096, A_BUSY_VOXEL = 1, MOST_GROWTH = 8;
 static const double ROOM_TEMPERATURE = 290, COLDEST_SIZED = 15;
+/* In units of T. At 4, errors over CoRE MOF 2019 begin to show outliers; 2 costs 15% more. */
+static const double RISE = 2;
 static const double LOG_NO_PORES = -69.0776; /* W below 1e-30 is reported as 0 */
 enum { MOST_PILOTS = 24 };
 
 static void set_guide(Schedule *schedule, WidomJob *job, double temperature)
 {
     schedule->guide_temperature = fmax(temperature, job->temperature);
+    job->rise = (float)(RISE * schedule->guide_temperature);
     job->steepness = (float)(1 / (8 * M_LN2 * schedule->guide_temperature));
 }
 

@@ -4,7 +4,7 @@
 
 /* The cold rung is the best guess. The others are insurance against a well that the map misses. */
 static const double RUNG_SHARE[RUNGS] = {0.45, 0.30, 0.14, 0.08, 0.03};
-static const double TASK_INSERTIONS = 8192, MOST_SLICES = 65536;
+static const double TASK_INSERTIONS = 8192, MOST_SLICES = 262144;
 
 static void brick_rungs(const WidomJob *job, const BrickSummary *summary, double rungs[RUNGS])
 {

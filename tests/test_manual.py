@@ -1,0 +1,34 @@
+"""The examples in the manual run as written."""
+
+import re
+import sys
+
+import pytest
+from support import ROOT, TESTDATA, shell
+
+PAGES = [
+    page
+    for page in sorted((ROOT / "docs").glob("*.md"))
+    if page.stem not in ("install", "benchmarks")
+]
+
+
+def examples(language):
+    pattern = f"```{language}\n(.*?)```"
+    return [
+        pytest.param(code, id=f"{page.stem}-{i}")
+        for page in PAGES
+        for i, code in enumerate(re.findall(pattern, page.read_text(), re.S))
+    ]
+
+
+@pytest.mark.parametrize("code", examples("sh"))
+def test_a_shell_example_runs(tmp_path, code):
+    (tmp_path / "testdata").symlink_to(TESTDATA)
+    assert shell(f"set -e\n{code}", cwd=tmp_path).stdout or len(list(tmp_path.iterdir())) > 1
+
+
+@pytest.mark.parametrize("code", examples("python"))
+def test_a_python_example_runs(tmp_path, irmof1, code):
+    shell("insert --guest CH4 {} -o run.h5", irmof1, cwd=tmp_path)
+    assert shell("{} -c {}", sys.executable, code, cwd=tmp_path).stdout.startswith("IRMOF-1 424 6.")

@@ -1,0 +1,194 @@
+"""h5pick, h5merge and h5export."""
+
+import random
+import shutil
+
+import h5py
+import numpy as np
+import pytest
+from support import IRMOF1, TESTDATA, Crystal, cell_of, column, refusal, shell, table
+
+INSERT = "insert --insertions 2000 --guest"
+
+
+def datasets(path):
+    found = {}
+
+    def visit(name, item):
+        if not name.startswith("history"):
+            rows = item[...].tolist() if isinstance(item, h5py.Dataset) else None
+            found[name] = repr((rows, sorted(item.attrs.items())))
+
+    with h5py.File(path) as file:
+        file.visititems(visit)
+    return found
+
+
+def names(command, *paths):
+    return list(column(table(f"{command} | reduce --of structure", *paths), "material"))
+
+
+@pytest.fixture(scope="module")
+def hosts(tmp_path_factory):
+    path = tmp_path_factory.mktemp("select") / "hosts.h5"
+    shell(
+        "cif2h5 --keep-going {} {} -o {}",
+        TESTDATA / "faulty/ragged.cif",
+        TESTDATA / "dialects",
+        path,
+    )
+    return path
+
+
+@pytest.fixture(scope="module")
+def run(hosts):
+    """Results, and tables three deep that no tool knows by name."""
+    path = hosts.with_name("run.h5")
+    shell(f"{INSERT} He,Xe {{}} -o {{}}", hosts, path)
+    numbers = np.random.default_rng(1)
+    with h5py.File(path, "r+") as file:
+        rows = len(file["materials/name"])
+        for name, parent in [("zz", "/materials"), ("mine/aa", "/zz")]:
+            group = file.create_group(name)
+            group.attrs["parent"] = np.bytes_(parent)
+            group["offset"] = np.cumsum([0, *numbers.integers(0, 4, rows)])
+            rows = group["offset"][-1]
+            group["values"] = numbers.random((rows, 2, 3)).astype("f2")
+        file["loose"] = numbers.random(rows)
+        file["loose"].attrs["parent"] = np.bytes_("/mine/aa")
+    return path
+
+
+@pytest.mark.parametrize("count", [1, 3, 40])
+def test_shards_merge_into_the_whole(run, tmp_path, count):
+    for k in range(1, count + 1):
+        shell(f"h5pick --shard {k}/{count} {{}} >{k:02}.h5", run, cwd=tmp_path)
+    shell("h5merge ??.h5 -o whole.h5", cwd=tmp_path)
+    assert datasets(tmp_path / "whole.h5") == datasets(run)
+
+
+def test_overlapping_picks_merge_into_their_union(run, tmp_path):
+    everything, choice = names("cat {}", run), random.Random(2)
+    for _ in range(5):
+        a, b = (choice.sample(everything, 9) for _ in range(2))
+        for name, chosen in [("a", a), ("b", b), ("union", a + b)]:
+            (tmp_path / name).write_text("\r\n".join(chosen))
+            shell(f"h5pick --names {name} {{}} -o {name}.h5", run, cwd=tmp_path)
+        shell("h5merge a.h5 b.h5 union.h5 | h5merge union.h5 - -o merged.h5", cwd=tmp_path)
+        assert datasets(tmp_path / "merged.h5") == datasets(tmp_path / "union.h5")
+        assert sorted(names("h5merge {} {}", tmp_path / "a.h5", tmp_path / "b.h5")) == sorted(
+            {*a, *b}
+        )
+
+
+def test_stages_merge_whatever_the_order_of_materials(hosts, run):
+    other = f"h5pick --by atoms {{0}} | {INSERT} Xe"
+    merged = shell(f"h5merge <({INSERT} He {{0}}) <({other}) | reduce", hosts)
+    assert merged.stdout == shell("reduce {}", run).stdout
+
+
+def test_merge_refuses_what_does_not_belong_together(hosts, run, tmp_path):
+    halves = "h5merge <(h5pick --shard 1/2 {0} | %s) <(h5pick --shard 2/2 {0} | %s)"
+    assert "seed differs" in refusal(halves % (f"{INSERT} He", f"{INSERT} He --seed 1"), hosts)
+    assert "same stages" in refusal(halves % (f"{INSERT} He", f"{INSERT} Ar"), hosts)
+    with h5py.File(shutil.copy(hosts, tmp_path / "other.h5"), "r+") as file:
+        file["atoms/position"][file["atoms/offset"][5], 1] += 0.01
+        name = file["materials/name"][5].decode()
+    assert f"different materials named '{name}'" in refusal(
+        "h5merge {} {}", hosts, tmp_path / "other.h5"
+    )
+    with h5py.File(tmp_path / "other.h5", "r+") as file:
+        file["orphan/values"] = [1, 2]
+    for tool in ["h5pick", "h5merge"]:
+        assert "/orphan/values has no parent" in refusal(f"{tool} {{}}", tmp_path / "other.h5")
+
+
+def test_where_and_by_use_the_columns_of_reduce(run):
+    rows, structures = table("reduce {}", run), table("reduce --of structure {}", run)
+    assert names("h5pick --where 'atoms >= 7' {}", run) == [
+        r["material"] for r in structures if r["atoms"] >= 7
+    ]
+    strong = [r["material"] for r in rows if r["boltzmann"] > 2]
+    assert strong and names("h5pick --where 'boltzmann>2' {}", run) == strong
+    assert names("h5pick --where 'boltzmann>2' --where 'boltzmann<1.5' {}", run) == []
+    for option, sign in [("", -1), ("--lowest", 1)]:
+        ranked = sorted(
+            (r for r in rows if r["status"] == "ok"), key=lambda r: sign * r["qst_kJ_mol"]
+        )
+        best = list(dict.fromkeys(r["material"] for r in ranked))[:4]
+        assert names(f"h5pick --top 4 --by qst_kJ_mol {option} {{}}", run) == best
+
+
+def test_bad_selectors_are_named(hosts):
+    for options, cause in [
+        ("--where atoms", "a test such as"),
+        ("--where 'formula>1'", "no numeric column 'formula'"),
+        ("--shard 0/2", "from 1 to N"),
+        ("--top 3", "need --by"),
+    ]:
+        assert cause in refusal(f"h5pick {options} {{}}", hosts, status=2)
+    assert "through insert" in refusal("h5pick --by boltzmann {}", hosts)
+    assert "no material 'absent'" in refusal("echo absent | h5pick --names - {}", hosts)
+
+
+@pytest.fixture(params=range(3))
+def crystal(request, tmp_path):
+    numbers = np.random.default_rng(request.param)
+    places = (np.array(list(np.ndindex(3, 3, 3))) + numbers.uniform(0, 0.4, (27, 3))) / 3
+    elements = list(numbers.choice(["C", "H", "Zn", "Cl", "O"], 27))
+    crystal = Crystal(
+        cell_of(numbers.uniform(9, 20, 3), numbers.uniform(70, 110, 3)),
+        elements,
+        places,
+        numbers.normal(size=27),
+    )
+    shell("cssr2h5 {} -o {}", crystal.write_cssr(tmp_path / "odd name.cssr"), tmp_path / "x.h5")
+    return crystal
+
+
+@pytest.mark.parametrize("form", ["cif", "cssr"])
+def test_export_then_import_gives_the_crystal_back(crystal, tmp_path, form):
+    shell(f"h5export x.h5 -o y.{form} && {form}2h5 y.{form} -o y.h5", cwd=tmp_path)
+    back = Crystal.from_stream(tmp_path / "y.h5")
+    assert back.elements == crystal.elements and back.charges == pytest.approx(
+        crystal.charges, abs=1e-8
+    )
+    assert back.positions == pytest.approx(crystal.positions, abs=1e-7)
+
+
+@pytest.mark.parametrize("form", ["cif", "xyz"])
+def test_ase_opens_exports(crystal, tmp_path, form):
+    shell(f"h5export x.h5 -o y.{form}", cwd=tmp_path)
+    atoms = pytest.importorskip("ase.io").read(tmp_path / f"y.{form}")
+    assert atoms.get_chemical_symbols() == crystal.elements and atoms.pbc.all()
+    assert atoms.positions == pytest.approx(crystal.positions, abs=1e-7)
+
+
+def test_gemmi_opens_an_export_of_many(hosts, tmp_path):
+    gemmi = pytest.importorskip("gemmi")
+    shell("h5export {} -o {}", hosts, tmp_path / "all.cif")
+    found = [
+        gemmi.make_small_structure_from_block(block)
+        for block in gemmi.cif.read(str(tmp_path / "all.cif"))
+    ]
+    rows = table("reduce {}", hosts)[1:]
+    assert [len(each.sites) for each in found] == list(column(rows, "atoms"))
+    assert [each.cell.volume for each in found] == pytest.approx(column(rows, "volume_A3"))
+
+
+@pytest.mark.parametrize("form", ["cif", "cssr"])
+def test_zeo_opens_exports(tmp_path, form):
+    if not shutil.which("network"):
+        pytest.skip("Zeo++ (network) is not on the path")
+    shell(
+        f"cssr2h5 {{}} | h5export -o y.{form} && network -res y.res y.{form}", IRMOF1, cwd=tmp_path
+    )
+    shell("network -res x.res {}", IRMOF1, cwd=tmp_path)
+    ours, theirs = (float((tmp_path / f"{name}.res").read_text().split()[1]) for name in "yx")
+    assert ours == pytest.approx(theirs, abs=1e-3) and 14 < ours < 16
+
+
+def test_several_materials_need_a_folder_in_cssr(hosts, tmp_path):
+    assert "--folder" in refusal("h5export --format cssr {}", hosts)
+    shell("h5export --format cssr --folder {} {}", tmp_path / "out", hosts)
+    assert names("cssr2h5 {}", tmp_path / "out") == names("cat {}", hosts)[1:]
