@@ -10,6 +10,7 @@ static const char *mirror_field(DeviceMemory *memory, Field *field)
     TRY(memory->mirror(&field->hosts, field->host_count));
     TRY(memory->mirror(&field->atoms, field->atom_count));
     TRY(memory->mirror(&field->bin_start, field->bin_count));
+    TRY(memory->mirror(&field->mesh, field->point_count));
     TRY(memory->mirror(&field->guests, field->guest_count));
     TRY(memory->mirror(&field->sites, field->site_count));
     TRY(memory->mirror(&field->pairs, field->pair_count));
@@ -23,12 +24,13 @@ FORMULA int lane_index()
 
 /* The whole warp calls this. The list is in global memory, so it can be any length; it is read
    through the same cache as shared memory would be. Its order is fixed, and so are sums over it. */
-FORMULA Neighbors gather(const Field *field, int host_index, const FieldGuest *guest,
-                         const Box *box, real reach, Neighbor *list)
+FORMULA void gather(Surroundings *around, const Box *box, Neighbor *list)
 {
-    const FieldHost *host = &field->hosts[host_index];
+    const Field *field = around->field;
+    const FieldHost *host = around->host;
     const HostAtom *atoms = &field->atoms[host->first_atom];
-    const PairTerms *pairs = &field->pairs[field->sites[guest->first_site].first_pair];
+    const PairTerms *pairs = &field->pairs[field->sites[around->guest->first_site].first_pair];
+    const real reach = reach_of(around);
     const int lane = lane_index();
     Neighbor *const end = list + field->most_neighbors;
     Neighbor *inner_end = list, *outer_first = end; /* the two lists grow towards each other */
@@ -52,7 +54,7 @@ FORMULA Neighbors gather(const Field *field, int host_index, const FieldGuest *g
         }
     }
     __syncwarp();
-    return {{list, inner_end}, {outer_first, end}};
+    around->neighbors = {{list, inner_end}, {outer_first, end}};
 }
 
 #endif

@@ -13,7 +13,8 @@ struct State {
     const WidomBatch *batch;
     Work work;
     BlockSums *sums;
-    int blocks;
+    int device, blocks;
+    bool has_guests[2]; /* that are not plain, and that are */
     DeviceMemory memory;
     /* These grow with the largest launch. */
     WidomTask *tasks;
@@ -40,8 +41,11 @@ const char *open_batch(void **handle, const WidomBatch *batch)
     TRY(state->memory.allocate(&work->next, 1));
     TRY(state->memory.allocate(&state->sums, batch->job_count));
 
+    TRY(cudaGetDevice(&state->device));
+    for (int g = 0; g < batch->field.guest_count; g++)
+        state->has_guests[batch->field.guests[g].plain] = true;
     const size_t a_block = size_t(batch->field.most_neighbors) * WARPS;
-    TRY(resident_blocks(sample_tasks, THREADS, &state->blocks));
+    TRY(resident_blocks(sample_tasks<true>, THREADS, &state->blocks));
     state->blocks =
         min(state->blocks, int(blocks_for(MOST_LIST_BYTES, a_block * sizeof(Neighbor))));
     TRY(state->memory.allocate(&work->lists, a_block * state->blocks));
@@ -56,20 +60,28 @@ void close_batch(void *handle)
     free(state);
 }
 
-const char *prepare_launch(const State *state)
+cudaError_t update_jobs(const State *state)
 {
-    TRY(upload(state->work.batch.jobs, state->batch->jobs, state->batch->job_count));
-    TRY(cudaMemset(state->work.next, 0, sizeof(int)));
-    return nullptr;
+    return upload(state->work.batch.jobs, state->batch->jobs, state->batch->job_count);
+}
+
+/* Runs the kernel for each kind of guest that the batch has. */
+template <typename Kernel, typename... Arguments>
+cudaError_t launch(const State *state, Kernel general, Kernel plain, Arguments... arguments)
+{
+    for (int is_plain = 0; is_plain < 2; is_plain++)
+        if (state->has_guests[is_plain]) {
+            cudaMemset(state->work.next, 0, sizeof(int));
+            (is_plain ? plain : general)<<<state->blocks, THREADS>>>(state->work, arguments...);
+        }
+    return cudaGetLastError();
 }
 
 const char *survey(void *handle)
 {
     const State *state = static_cast<State *>(handle);
-    if (const char *problem = prepare_launch(state))
-        return problem;
-    survey_bricks<<<state->blocks, THREADS>>>(state->work);
-    TRY(cudaGetLastError());
+    TRY(update_jobs(state));
+    TRY(launch(state, survey_bricks<false>, survey_bricks<true>));
     TRY(cudaDeviceSynchronize());
     return nullptr;
 }
@@ -77,8 +89,7 @@ const char *survey(void *handle)
 const char *summarise(void *handle, BrickSummary *summaries)
 {
     const State *state = static_cast<State *>(handle);
-    if (const char *problem = prepare_launch(state))
-        return problem;
+    TRY(update_jobs(state));
     summarise_bricks<<<blocks_for(state->batch->brick_count, WARPS), THREADS>>>(state->work);
     TRY(download(summaries, state->work.summaries, state->batch->brick_count));
     return nullptr;
@@ -94,17 +105,34 @@ const char *sample(void *handle, const WidomTask *tasks, int count, BlockSums *s
         TRY(state->task_memory.allocate(&state->tasks, state->task_capacity));
         TRY(state->task_memory.allocate(&state->parts, state->task_capacity));
     }
-    if (const char *problem = prepare_launch(state))
-        return problem;
+    TRY(update_jobs(state));
     TRY(upload(state->tasks, tasks, count));
     TRY(upload(state->sums, sums, jobs));
-    sample_tasks<<<state->blocks, THREADS>>>(state->work, state->tasks, count, state->parts);
+    TRY(launch(state, sample_tasks<false>, sample_tasks<true>, state->tasks, count, state->parts));
     add_parts<<<blocks_for(jobs, WARPS), THREADS>>>(state->work, state->tasks, count, state->parts,
                                                     state->sums);
     TRY(download(sums, state->sums, jobs));
     return nullptr;
 }
 
+/* Each host thread chooses its own device. */
+const char *read_map(void *handle, int brick, size_t voxels, float *map)
+{
+    const State *state = static_cast<State *>(handle);
+    TRY(cudaSetDevice(state->device));
+    TRY(download(map, &state->work.found[size_t(brick) * BRICK_VOXELS], voxels));
+    return nullptr;
+}
+
+const char *write_map(void *handle, int brick, size_t voxels, const float *map)
+{
+    const State *state = static_cast<State *>(handle);
+    TRY(cudaSetDevice(state->device));
+    TRY(upload(&state->work.found[size_t(brick) * BRICK_VOXELS], map, voxels));
+    return nullptr;
+}
+
 } // namespace
 
-const WidomKernels KERNEL_NAME(widom) = {open_batch, survey, summarise, sample, close_batch};
+const WidomKernels KERNEL_NAME(widom) = {open_batch, survey,    summarise,  sample,
+                                         read_map,   write_map, close_batch};

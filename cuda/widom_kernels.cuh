@@ -11,7 +11,13 @@ namespace
 {
 
 enum { WARPS = 4, THREADS = WARPS * WARP, VOXELS_A_THREAD = BRICK_VOXELS / WARP };
-constexpr int BLOCKS_A_PROCESSOR = REAL_BITS == 32 ? 5 : 3;
+#ifndef OCC
+#define OCC 5
+#endif
+/* Plain guests and the rest have kernels of their own, as they need very different numbers of
+   registers. Each passes over the other's work. */
+template <bool PLAIN>
+constexpr int BLOCKS_A_PROCESSOR = REAL_BITS == 32 ? (PLAIN ? OCC : 3) : (PLAIN ? 3 : 2);
 static_assert(int(BLOCKS) == int(WARP), "a thread for each block");
 
 struct Work {
@@ -38,53 +44,73 @@ FORMULA const WidomJob *job_of(const Work &work, int brick)
     return &work.batch.jobs[work.batch.job_of_brick[brick]];
 }
 
-FORMULA Neighbors neighbors_of(const Work &work, const WidomJob *job, const Box *box, real reach)
+FORMULA bool is_plain(const Work &work, const WidomJob *job)
 {
-    const Field *field = &work.batch.field;
-    return gather(field, job->host, &field->guests[job->guest], box, reach,
-                  &work.lists[warp_index() * field->most_neighbors]);
+    return work.batch.field.guests[job->guest].plain;
 }
 
-/* Computes the energy, out to `reach` and plus `offset`, at the centres of the voxels now below
- * `limit`. */
-FORMULA void survey_voxels(const Work &work, int brick, real reach, float offset, real limit)
+FORMULA Neighbor *own_list(const Work &work)
 {
+    return &work.lists[warp_index() * work.batch.field.most_neighbors];
+}
+
+/* Bit i of `wanted` stands for this thread's voxel i. The energies go to the map, which is idle. */
+template <bool PLAIN>
+FORMULA void survey_voxels(const Work &work, int brick, int turn, unsigned wanted, Terms terms,
+                           float offset)
+{
+    if (!__any_sync(WHOLE_WARP, wanted))
+        return;
     const WidomJob *job = job_of(work, brick);
-    const VoxelBox region =
-        voxel_box(&work.batch.field.hosts[job->host].grid, job, brick, 0, BRICK_VOXELS);
-    const real centre[3] = {0.5, 0.5, 0.5};
-    float *found = &work.found[size_t(brick) * BRICK_VOXELS];
-    Neighbors neighbors = {};
-    for (int first = lane_index(); first < BRICK_VOXELS; first += GROUP * WARP) {
-        Poses poses;
-        unsigned wanted = 0;
-        UNROLL
-        for (int g = 0; g < GROUP; g++) {
-            wanted |= (limit == INFINITY || found[first + g * WARP] < limit) << g;
-            place_in_voxel(&region, first + g * WARP, centre, &poses, g);
-        }
-        if (!__any_sync(WHOLE_WARP, wanted))
+    const Field *field = &work.batch.field;
+    const VoxelBox region = voxel_box(&field->hosts[job->host].grid, job, brick, 0, BRICK_VOXELS);
+    Surroundings around = surroundings_of(field, job->host, job->guest, &region.box, terms);
+    gather(&around, &region.box, own_list(work));
+    for (int first = lane_index(); first < BRICK_VOXELS; first += GROUP * WARP, wanted >>= GROUP) {
+        if (!__any_sync(WHOLE_WARP, wanted & ((1 << GROUP) - 1)))
             continue;
-        if (!neighbors.inner.first)
-            neighbors = neighbors_of(work, job, &region.box, reach);
+        Poses poses;
         real energy[POSES];
-        pose_energies(&neighbors, &poses, reach, energy);
+        UNROLL
+        for (int g = 0; g < GROUP; g++)
+            place_for_survey(&region, first + g * WARP, turn, PLAIN, &poses, g);
+        pose_energies(&around, PLAIN, &poses, energy);
         UNROLL
         for (int g = 0; g < GROUP; g++)
             if (wanted >> g & 1)
-                found[first + g * WARP] = float(energy[g]) + offset;
+                work.map[size_t(brick) * BRICK_VOXELS + first + g * WARP] =
+                    float(energy[g]) + offset;
     }
 }
 
-__global__ void __launch_bounds__(THREADS, BLOCKS_A_PROCESSOR) survey_bricks(const Work work)
+template <bool PLAIN> FORMULA void survey_turn(const Work &work, int brick, int turn)
 {
     const Field *field = &work.batch.field;
+    const WidomJob *job = job_of(work, brick);
+    const size_t first = size_t(brick) * BRICK_VOXELS + lane_index();
+    float *found = &work.found[first];
+    const float *energies = &work.map[first], limit = screening_energy(field, job);
+    unsigned wanted = 0, clear = 0;
+    for (int i = 0; i < VOXELS_A_THREAD; i++)
+        wanted |= unsigned(turn == 0 || survey_wants(job, turn, found[i * WARP])) << i;
+    survey_voxels<PLAIN>(work, brick, turn, wanted, screening_terms(field, job), 0);
+    for (int i = 0; i < VOXELS_A_THREAD; i++)
+        clear |= unsigned(wanted >> i & 1 && energies[i * WARP] < limit) << i;
+    survey_voxels<PLAIN>(work, brick, turn, clear, survey_terms(field, job), job->survey_offset);
+    for (int i = 0; i < VOXELS_A_THREAD; i++)
+        if (wanted >> i & 1)
+            found[i * WARP] =
+                turn == 0 ? energies[i * WARP] : fminf(found[i * WARP], energies[i * WARP]);
+}
+
+template <bool PLAIN>
+__global__ void __launch_bounds__(THREADS, BLOCKS_A_PROCESSOR<PLAIN>) survey_bricks(const Work work)
+{
     for (int brick; (brick = take_next(work.next)) < work.batch.brick_count;) {
         const WidomJob *job = job_of(work, brick);
-        if (!job->active)
-            continue;
-        survey_voxels(work, brick, screening_reach(field, &field->guests[job->guest]), 0, INFINITY);
-        survey_voxels(work, brick, job->survey_reach, job->survey_offset, screening_energy(job));
+        for (int turn = 0; job->active && is_plain(work, job) == PLAIN && turn < job->most_turns;
+             turn++)
+            survey_turn<PLAIN>(work, brick, turn);
     }
 }
 
@@ -183,6 +209,7 @@ FORMULA void lower_to(float *entry, float energy)
 }
 
 /* Adds this thread's insertions in one box to `sums`: the weight, and the weighted energy. */
+template <bool PLAIN>
 FORMULA void sample_box(const Work &work, const WidomTask *task, const uint32_t *tickets,
                         const BlockDraw *draw, int first_voxel, double2 *sums)
 {
@@ -196,7 +223,9 @@ FORMULA void sample_box(const Work &work, const WidomTask *task, const uint32_t 
         return;
     const VoxelBox region =
         voxel_box(&field->hosts[job->host].grid, job, task->brick, first_voxel, voxels);
-    const Neighbors neighbors = neighbors_of(work, job, &region.box, real(field->cutoff));
+    Surroundings around = surroundings_of(field, job->host, job->guest, &region.box,
+                                          all_terms(field, &field->guests[job->guest]));
+    gather(&around, &region.box, own_list(work));
     const size_t brick_start = size_t(task->brick) * BRICK_VOXELS;
     for (int done = 0; __any_sync(WHOLE_WARP, done < count); done += GROUP) {
         Poses poses;
@@ -204,10 +233,10 @@ FORMULA void sample_box(const Work &work, const WidomTask *task, const uint32_t 
         UNROLL
         for (int g = 0; g < GROUP; g++) {
             voxel[g] = drawn_voxel(draw, first + done + g, tickets, first_voxel, voxels);
-            draw_pose(draw, first + done + g, &region, voxel[g], &poses, g);
+            draw_pose(draw, first + done + g, &region, voxel[g], PLAIN, &poses, g);
         }
         real energy[POSES];
-        pose_energies(&neighbors, &poses, real(field->cutoff), energy);
+        pose_energies(&around, PLAIN, &poses, energy);
         UNROLL
         for (int g = 0; g < GROUP; g++) {
             if (done + g >= count)
@@ -221,7 +250,8 @@ FORMULA void sample_box(const Work &work, const WidomTask *task, const uint32_t 
     }
 }
 
-__global__ void __launch_bounds__(THREADS, BLOCKS_A_PROCESSOR)
+template <bool PLAIN>
+__global__ void __launch_bounds__(THREADS, BLOCKS_A_PROCESSOR<PLAIN>)
     sample_tasks(const Work work, const WidomTask *tasks, int count, BlockSums *parts)
 {
     __shared__ uint32_t all_tickets[WARPS][BRICK_VOXELS + 1];
@@ -229,11 +259,13 @@ __global__ void __launch_bounds__(THREADS, BLOCKS_A_PROCESSOR)
     for (int i; (i = take_next(work.next)) < count;) {
         const WidomTask *task = &tasks[i];
         const WidomJob *job = job_of(work, task->brick);
+        if (is_plain(work, job) != PLAIN)
+            continue;
         count_tickets(work, task->brick, tickets);
-        const BlockDraw draw = block_draw(job, task, tickets, lane_index());
+        const BlockDraw draw = block_draw(job, task, tickets, PLAIN, lane_index());
         double2 sums = {0, 0};
         for (int first_voxel = 0; first_voxel < BRICK_VOXELS; first_voxel += task->box_voxels)
-            sample_box(work, task, tickets, &draw, first_voxel, &sums);
+            sample_box<PLAIN>(work, task, tickets, &draw, first_voxel, &sums);
         const double scale = task_scale(job, task, tickets);
         parts[i].weight[lane_index()] = scale * sums.x;
         parts[i].weighted_energy[lane_index()] = scale * sums.y;

@@ -124,7 +124,7 @@ def test_bad_selectors_are_named(hosts):
         ("--where atoms", "a test such as"),
         ("--where 'formula>1'", "no numeric column 'formula'"),
         ("--shard 0/2", "from 1 to N"),
-        ("--top 3", "need --by"),
+        ("--top 3", "needs --by"),
     ]:
         assert cause in refusal(f"h5pick {options} {{}}", hosts, status=2)
     assert "through insert" in refusal("h5pick --by boltzmann {}", hosts)

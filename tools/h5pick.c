@@ -12,10 +12,13 @@ int main(int argc, char **argv)
          "repeat it for more tests",
          .texts = &pick.where},
         {"by", "COLUMN", "put them in order of their best row, highest first", .text = &pick.by},
-        {"lowest", NULL, "with --by, lowest first", .flag = &pick.lowest},
-        {"top", "N", "with --by, keep the first N", .least = 1, .most = 1e18, .count = &pick.top},
+        {"lowest", NULL, "with --by, lowest first", .needs = "by", .flag = &pick.lowest},
+        {"top", "N", "with --by, keep the first N", .least = 1, .most = 1e18, .needs = "by",
+         .count = &pick.top},
         {"shard", "K/N", "cut what is left into N runs, and keep the Kth, counting from 1",
          .text = &pick.shard},
+        {"selectivity", "A/B", "let --where and --by use the columns of reduce --selectivity",
+         .text = &pick.selectivity},
         {0},
     };
     const Tool tool = {

@@ -3,13 +3,19 @@
 #include "report/print.h"
 #include "report/report.h"
 
+#include <stdlib.h>
+
 int main(int argc, char **argv)
 {
-    const char *of = NULL;
+    TextList of = {0};
+    const char *guests = NULL;
     int format = FORMAT_AUTO;
     const Option options[] = {
-        {"of", "TABLE", "structure, insert or history (default the last compute stage)",
-         .text = &of},
+        {"of", "LIST",
+         "structure, insert or history; several are joined by material (default the last compute "
+         "stage)",
+         .words = &of},
+        {"selectivity", "A/B", "the ratio of two guests' Henry coefficients", .text = &guests},
         {"format", TABLE_FORMATS, "(default table on a terminal, else tsv)", .choice = &format},
         {0},
     };
@@ -18,16 +24,18 @@ int main(int argc, char **argv)
         .summary = "Print a stream's results as a table.",
         .details = "Every _err column is one standard error. The status column is ok or says why "
                    "not. Several files give one table.",
-        .example = "reduce --of insert --format csv run.h5",
+        .example = "reduce --of structure --selectivity Xe/Kr --format csv run.h5",
         .operands = MANY_STREAMS,
         .options = options,
     };
     Command command = command_parse(&tool, argc, argv);
+    Report *selectivity = guests ? selectivity_report(guests) : NULL;
 
-    Table table = report_streams(&command.inputs, of ? report_named(of) : NULL);
+    Table table = report_streams(&command.inputs, &of, selectivity);
     Output output = output_open(command.output);
     table_print(&table, (TableFormat)format, output.file);
     output_commit(&output);
     table_free(&table);
+    free(selectivity);
     command_free(&command, options);
 }

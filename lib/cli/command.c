@@ -136,17 +136,34 @@ _Noreturn static void answer_and_exit(const Tool *tool, const OptionTable *table
     _exit(EXIT_SUCCESS);
 }
 
+static bool was_given(const OptionTable *table, const char *name)
+{
+    for (size_t i = 0; i < table->count; i++)
+        if (table->given[i] && strcmp(table->rows[i].name, name) == 0)
+            return true;
+    return false;
+}
+
+static bool is_standalone(const OptionTable *table)
+{
+    bool found = false;
+    for (size_t i = 0; i < table->count; i++)
+        found = found || (table->given[i] && table->rows[i].standalone);
+    return found;
+}
+
 static void settle_options(const OptionTable *table)
 {
     for (size_t i = 0; i < table->count; i++) {
         const Option *option = &table->rows[i];
-        if (!table->given[i] && option->required)
+        if (!table->given[i] && option->required && !is_standalone(table))
             fail_usage("--%s is required; try '%s --help'", option->name, tool_name());
         if (!table->given[i] && option->preset)
             option_store(option, option->preset);
-        for (size_t j = 0; table->given[i] && option->excludes && j < table->count; j++)
-            if (table->given[j] && strcmp(table->rows[j].name, option->excludes) == 0)
-                fail_usage("--%s cannot be given with --%s", option->name, option->excludes);
+        if (table->given[i] && option->excludes && was_given(table, option->excludes))
+            fail_usage("--%s cannot be given with --%s", option->name, option->excludes);
+        if (table->given[i] && option->needs && !was_given(table, option->needs))
+            fail_usage("--%s needs --%s", option->name, option->needs);
     }
 }
 
@@ -178,7 +195,10 @@ Command command_parse(const Tool *tool, int argc, char **argv)
     if (table.help || table.version)
         answer_and_exit(tool, &table);
     settle_options(&table);
-    check_inputs(tool, &command.inputs);
+    if (!is_standalone(&table))
+        check_inputs(tool, &command.inputs);
+    else if (command.inputs.count)
+        fail_usage("these options read no input, but '%s' was given", list_at(&command.inputs, 0));
     if (table.threads)
         omp_set_num_threads((int)table.threads);
     progress_enable(!table.quiet && isatty(STDERR_FILENO));

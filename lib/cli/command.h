@@ -17,7 +17,7 @@ typedef struct {
 } Tool;
 
 typedef struct {
-    TextList inputs;    /* never empty: "-" stands for standard input */
+    TextList inputs;    /* "-" stands for standard input; empty only after a standalone option */
     const char *output; /* NULL for standard output */
     Text line;          /* for the history, quoted for a shell */
 } Command;

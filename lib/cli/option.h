@@ -15,8 +15,10 @@ typedef struct {
     const char *help;
     const char *preset;   /* the value, if the option is not given */
     const char *excludes; /* an option that cannot be given with this one */
+    const char *needs;    /* one that must be */
     char letter;
     bool required;
+    bool standalone;    /* with it the tool reads nothing, and no option is required */
     bool incidental;    /* cannot change the result, so the history leaves it out */
     double least, most; /* the range of a number or count */
 

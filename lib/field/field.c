@@ -2,6 +2,9 @@
 
 #include "base/memory.h"
 #include "crystal/binned.h"
+#include "crystal/materials.h"
+#include "field/guests.h"
+#include "field/mesh.h"
 
 #include <stdlib.h>
 
@@ -9,71 +12,15 @@ static const double BIN_SIZE = 6.5;  /* Å; larger bins mean fewer but longer ru
 static const double LARGEST_BOX = 5; /* Å; the longest edge of any box that kernels search from */
 static const double MOST_IN_REACH = 1e6;
 
-Interactions interactions_create(const TextList *guests, double cutoff)
+double atoms_in_reach(const char *name, const Cell *cell, size_t atoms, double reach)
 {
-    Interactions result = {.forcefield = forcefield_builtin(),
-                           .cutoff = cutoff,
-                           .guests = allocate(guests->count, sizeof(const Guest *))};
-    for (size_t i = 0; i < guests->count; i++) {
-        result.guests[result.guest_count] =
-            forcefield_guest(&result.forcefield, list_at(guests, i));
-        size_t first = 0;
-        while (result.guests[first] != result.guests[result.guest_count])
-            first++;
-        result.guest_count += first == result.guest_count;
-    }
-    return result;
-}
-
-void interactions_free(Interactions *interactions)
-{
-    forcefield_free(&interactions->forcefield);
-    free(interactions->guests);
-}
-
-double atoms_in_reach(const char *name, const Cell *cell, size_t atoms, double cutoff)
-{
-    const double sphere = 4 * M_PI / 3 * pow(cutoff, 3);
+    const double sphere = 4 * M_PI / 3 * pow(reach, 3);
     const double count = (double)atoms * sphere / cell_volume(cell);
     if (count > MOST_IN_REACH)
         fail("%s: a cutoff of %g A takes in %.3g atoms, past the limit of %g; the cell is too thin "
              "or too dense for it",
-             name, cutoff, count, MOST_IN_REACH);
+             name, reach, count, MOST_IN_REACH);
     return count;
-}
-
-static PairTerms pair_terms(LennardJones pair)
-{
-    const double sigma6 = pow(pair.sigma, 6);
-    return (PairTerms){4 * pair.epsilon * sigma6 * sigma6, 4 * pair.epsilon * sigma6, 0};
-}
-
-static void add_guests(Field *field, const Interactions *interactions)
-{
-    const ForceField *forcefield = &interactions->forcefield;
-    size_t site_count = 0;
-    for (size_t g = 0; g < interactions->guest_count; g++)
-        site_count += interactions->guests[g]->site_count;
-    FieldGuest *guests = allocate(interactions->guest_count, sizeof *guests);
-    FieldSite *sites = allocate(site_count, sizeof *sites);
-    PairTerms *pairs = allocate(site_count * forcefield->host_count, sizeof *pairs);
-    for (size_t g = 0; g < interactions->guest_count; g++) {
-        const Guest *guest = interactions->guests[g];
-        guests[g] = (FieldGuest){.first_site = (int)field->site_count,
-                                 .site_count = (int)guest->site_count};
-        for (size_t s = 0; s < guest->site_count; s++) {
-            sites[field->site_count++].first_pair = (int)field->pair_count;
-            for (size_t h = 0; h < forcefield->host_count; h++) {
-                const LennardJones pair = forcefield_pair(forcefield, &guest->sites[s], h);
-                pairs[field->pair_count++] = pair_terms(pair);
-                guests[g].size = fmax(guests[g].size, pair.sigma);
-            }
-        }
-    }
-    field->guests = guests;
-    field->guest_count = (int64_t)interactions->guest_count;
-    field->sites = sites;
-    field->pairs = pairs;
 }
 
 /* A bound from the bins that one search can touch, each taken as full as the fullest. */
@@ -95,65 +42,111 @@ static int64_t most_neighbors(const Binned *binned, double reach)
     return (int64_t)fmin(by_bins, by_cells);
 }
 
+/* The arrays while they are being filled. */
+typedef struct {
+    FieldHost *hosts;
+    HostAtom *atoms;
+    int *types, *bin_start;
+    double *charges; /* NULL if no guest feels them */
+    float *mesh;
+} Arrays;
+
+bool has_mesh(const FieldHost *host)
+{
+    return host->mesh[0] > 0;
+}
+
+/* A crystal's own charges come before those of the force field. Returns whether any is not 0. */
+static bool choose_charges(const ForceField *forcefield, const Crystal *crystal, const int *types,
+                           double *charges)
+{
+    bool own = false, any = false;
+    for (size_t i = 0; i < crystal->count; i++)
+        own = own || crystal->charge[i] != 0;
+    for (size_t i = 0; i < crystal->count; i++) {
+        charges[i] = own ? crystal->charge[i] : forcefield->hosts[types[i]].charge;
+        any = any || charges[i] != 0;
+    }
+    return any;
+}
+
+/* Places a host in the arrays. This runs in order, so that the first fault is the one named. */
+static void plan_host(Field *field, const ForceField *forcefield, const Crystal *crystal,
+                      const Arrays *arrays, FieldHost *host)
+{
+    *host = (FieldHost){.grid = bin_grid(&crystal->cell, crystal->count, BIN_SIZE),
+                        .first_atom = field->atom_count,
+                        .first_bin = field->bin_count,
+                        .first_point = field->point_count,
+                        .atom_count = (int)crystal->count};
+    field->atom_count += host->atom_count;
+    field->bin_count += (int64_t)bin_count(&host->grid) + 1;
+    int *types = &arrays->types[host->first_atom];
+    forcefield_assign(forcefield, crystal, types);
+    if (arrays->charges &&
+        choose_charges(forcefield, crystal, types, &arrays->charges[host->first_atom])) {
+        const Crystal charged = {.count = crystal->count,
+                                 .charge = &arrays->charges[host->first_atom]};
+        host->net_charge = crystal_is_charged(&charged) ? crystal_net_charge(&charged) : 0;
+        field->point_count += (int64_t)mesh_plan(host);
+    }
+}
+
 /* Returns the host's bound on neighbours. */
-static int64_t fill_host(const FieldHost *host, const Crystal *crystal, const int *types,
-                         double reach, HostAtom *atoms, int *bin_start)
+static int64_t fill_host(const FieldHost *host, const Crystal *crystal, double reach,
+                         const Arrays *arrays)
 {
     Binned binned = binned_create(&host->grid, crystal->position, crystal->count);
-    memcpy(&bin_start[host->first_bin], binned.bin_start,
+    memcpy(&arrays->bin_start[host->first_bin], binned.bin_start,
            (bin_count(&host->grid) + 1) * sizeof(int));
+    HostAtom *atoms = &arrays->atoms[host->first_atom];
     for (size_t i = 0; i < crystal->count; i++) {
-        HostAtom *atom = &atoms[(size_t)host->first_atom + i];
-        memcpy(atom->position, &binned.position[3 * i], sizeof atom->position);
-        atom->charge = 0;
-        atom->type = types[binned.original[i]];
+        const int64_t original = host->first_atom + binned.original[i];
+        memcpy(atoms[i].position, &binned.position[3 * i], sizeof atoms[i].position);
+        atoms[i].charge = arrays->charges ? (float)arrays->charges[original] : 0;
+        atoms[i].type = arrays->types[original];
     }
+    if (has_mesh(host))
+        mesh_fill(host, atoms, crystal->count, &arrays->mesh[host->first_point]);
     const int64_t most = most_neighbors(&binned, reach);
     binned_free(&binned);
     return most;
 }
 
-static void add_hosts(Field *field, const ForceField *forcefield, const Crystal *crystals,
-                      size_t count)
+Field field_create(const Interactions *interactions, const Crystal *crystals, size_t count)
 {
-    FieldHost *hosts = allocate(count, sizeof *hosts);
-    for (size_t m = 0; m < count; m++) {
-        if (crystals[m].count == 0)
-            continue;
-        hosts[m] = (FieldHost){.grid = bin_grid(&crystals[m].cell, crystals[m].count, BIN_SIZE),
-                               .first_atom = field->atom_count,
-                               .first_bin = field->bin_count};
-        field->atom_count += (int64_t)crystals[m].count;
-        field->bin_count += (int64_t)bin_count(&hosts[m].grid) + 1;
-    }
-    int *types = reallocate(NULL, (size_t)field->atom_count, sizeof *types);
-    for (size_t m = 0; m < count; m++) /* in order, so that the first fault is the one named */
-        forcefield_assign(forcefield, &crystals[m], &types[hosts[m].first_atom]);
+    Field field = {.cutoff = interactions->forcefield.cutoff, .host_count = (int64_t)count};
+    field_add_guests(&field, interactions);
+    size_t atoms = 0;
+    for (size_t m = 0; m < count; m++)
+        atoms += crystals[m].count;
+    Arrays arrays = {.hosts = allocate(count, sizeof(FieldHost)),
+                     .atoms = reallocate(NULL, atoms, sizeof(HostAtom)),
+                     .types = reallocate(NULL, atoms, sizeof(int)),
+                     .charges = host_parts(interactions) & WITH_CHARGES
+                                    ? allocate(atoms, sizeof(double))
+                                    : NULL};
+    for (size_t m = 0; m < count; m++)
+        if (crystals[m].count)
+            plan_host(&field, &interactions->forcefield, &crystals[m], &arrays, &arrays.hosts[m]);
 
-    HostAtom *atoms = reallocate(NULL, (size_t)field->atom_count, sizeof *atoms);
-    int *bin_start = allocate((size_t)field->bin_count, sizeof *bin_start);
+    arrays.bin_start = allocate((size_t)field.bin_count, sizeof(int));
+    arrays.mesh = reallocate(NULL, (size_t)field.point_count, sizeof(float));
+    const double reach = longest_reach(interactions);
     int64_t most = 0;
 #pragma omp parallel for schedule(dynamic) reduction(max : most)
     for (size_t m = 0; m < count; m++) {
-        if (crystals[m].count == 0)
-            continue;
-        const int64_t bound = fill_host(&hosts[m], &crystals[m], &types[hosts[m].first_atom],
-                                        field->cutoff, atoms, bin_start);
+        const int64_t bound =
+            crystals[m].count ? fill_host(&arrays.hosts[m], &crystals[m], reach, &arrays) : 0;
         most = bound > most ? bound : most;
     }
-    free(types);
-    field->hosts = hosts;
-    field->host_count = (int64_t)count;
-    field->atoms = atoms;
-    field->bin_start = bin_start;
-    field->most_neighbors = most;
-}
-
-Field field_create(const Interactions *interactions, const Crystal *crystals, size_t count)
-{
-    Field field = {.cutoff = interactions->cutoff};
-    add_guests(&field, interactions);
-    add_hosts(&field, &interactions->forcefield, crystals, count);
+    free(arrays.types);
+    free(arrays.charges);
+    field.hosts = arrays.hosts;
+    field.atoms = arrays.atoms;
+    field.bin_start = arrays.bin_start;
+    field.mesh = arrays.mesh;
+    field.most_neighbors = most;
     return field;
 }
 
@@ -161,10 +154,9 @@ double field_tail(const Field *field, int host_index, int guest_index, double di
 {
     const FieldHost *host = &field->hosts[host_index];
     const FieldGuest *guest = &field->guests[guest_index];
-    const int atoms = field->bin_start[(size_t)host->first_bin + bin_count(&host->grid)];
     double c12 = 0, c6 = 0;
     for (int s = guest->first_site; s < guest->first_site + guest->site_count; s++)
-        for (int64_t i = host->first_atom; i < host->first_atom + atoms; i++) {
+        for (int64_t i = host->first_atom; i < host->first_atom + host->atom_count; i++) {
             const PairTerms *terms =
                 &field->pairs[field->sites[s].first_pair + field->atoms[i].type];
             c12 += terms->c12;
@@ -181,6 +173,7 @@ void field_free(Field *field)
     free((void *)field->hosts);
     free((void *)field->atoms);
     free((void *)field->bin_start);
+    free((void *)field->mesh);
     free((void *)field->guests);
     free((void *)field->sites);
     free((void *)field->pairs);

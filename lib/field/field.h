@@ -2,29 +2,19 @@
 #ifndef POREPIPE_FIELD_FIELD_H
 #define POREPIPE_FIELD_FIELD_H
 
-#include "forcefield/forcefield.h"
+#include "field/interactions.h"
 #include "formulas/field.h"
-
-/* All that decides the energy, apart from the host. */
-typedef struct {
-    ForceField forcefield;
-    const Guest **guests;
-    size_t guest_count;
-    double cutoff;
-} Interactions;
-
-/* Looks the guests up. A guest named twice counts once. */
-Interactions interactions_create(const TextList *guests, double cutoff);
-void interactions_free(Interactions *interactions);
 
 /* Host i is crystal i, and guest j is guest j. A crystal with no atoms gets an empty place. */
 Field field_create(const Interactions *interactions, const Crystal *crystals, size_t count);
 void field_free(Field *field);
 
+bool has_mesh(const FieldHost *host);
+
 /* The guest's mean energy from all atoms beyond `distance`, were they spread evenly. */
 double field_tail(const Field *field, int host, int guest, double distance);
 
-/* About how many atoms lie within the cutoff of a point. Fails past the documented limit. */
-double atoms_in_reach(const char *name, const Cell *cell, size_t atoms, double cutoff);
+/* About how many atoms lie within `reach` of a point. Fails past the documented limit. */
+double atoms_in_reach(const char *name, const Cell *cell, size_t atoms, double reach);
 
 #endif

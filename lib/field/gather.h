@@ -46,13 +46,14 @@ static inline void sift(Candidates *candidates, const Box *box, real reach, cons
     candidates->count = 0;
 }
 
-/* `list` needs room for the field's `most_neighbors`. */
-static inline Neighbors gather(const Field *field, int host_index, const FieldGuest *guest,
-                               const Box *box, real reach, Neighbor *list)
+/* Finds the neighbours of `around`. `list` needs room for the field's `most_neighbors`. */
+static inline void gather(Surroundings *around, const Box *box, Neighbor *list)
 {
-    const FieldHost *host = &field->hosts[host_index];
+    const Field *field = around->field;
+    const FieldHost *host = around->host;
     const HostAtom *atoms = &field->atoms[host->first_atom];
-    const PairTerms *pairs = &field->pairs[field->sites[guest->first_site].first_pair];
+    const PairTerms *pairs = &field->pairs[field->sites[around->guest->first_site].first_pair];
+    const real reach = reach_of(around);
     const Box region = *box;
     Candidates candidates;
     candidates.count = 0;
@@ -72,7 +73,7 @@ static inline Neighbors gather(const Field *field, int host_index, const FieldGu
         }
     }
     sift(&candidates, &region, reach, pairs, &ends);
-    return (Neighbors){{list, ends.inner_end}, {ends.outer_first, end}};
+    around->neighbors = (Neighbors){{list, ends.inner_end}, {ends.outer_first, end}};
 }
 
 #endif

@@ -1,11 +1,9 @@
-/* The parameters that need no file. docs/physics.md cites the guests' sources. */
+/* The parameters that need no file. docs/forcefields.md cites the guests' sources. */
 #include "base/memory.h"
-#include "crystal/element.h"
 #include "forcefield/forcefield.h"
 
 #include <math.h>
-#include <stdio.h>
-#include <string.h>
+#include <strings.h>
 
 /* As published: the distance of the minimum in Å, and its depth in kcal/mol. */
 typedef struct {
@@ -43,13 +41,49 @@ static const Well UFF[] = {
     {"Md", 3.274, 0.011}, {"No", 3.248, 0.011}, {"Lr", 3.236, 0.011},
 };
 
+/* Mayo, Olafson and Goddard, J. Phys. Chem. 94, 8897 (1990). */
+static const Well DREIDING[] = {
+    {"H", 3.195, 0.0152},  {"B", 4.02, 0.095},   {"C", 3.8983, 0.0951}, {"N", 3.6621, 0.0774},
+    {"O", 3.4046, 0.0957}, {"F", 3.472, 0.0725}, {"Na", 3.144, 0.5},    {"Al", 4.39, 0.31},
+    {"Si", 4.27, 0.31},    {"P", 4.15, 0.32},    {"S", 4.03, 0.344},    {"Cl", 3.9503, 0.2833},
+    {"Ca", 3.472, 0.05},   {"Fe", 4.54, 0.055},  {"Zn", 4.54, 0.055},   {"Ga", 4.39, 0.4},
+    {"Ge", 4.27, 0.4},     {"As", 4.15, 0.41},   {"Se", 4.03, 0.43},    {"Br", 3.95, 0.37},
+    {"In", 4.59, 0.55},    {"Sn", 4.47, 0.55},   {"Sb", 4.35, 0.55},    {"Te", 4.23, 0.57},
+    {"I", 4.15, 0.51},
+};
+
 static const struct {
     const char *name;
     double mass;
-    LennardJones parameters;
-} ONE_SITE_GUESTS[] = {
-    {"CH4", 16.043, {148.0, 3.73}}, {"He", 4.0026, {10.9, 2.64}},   {"Ar", 39.948, {119.8, 3.40}},
-    {"Kr", 83.798, {166.4, 3.636}}, {"Xe", 131.293, {221.0, 4.10}}, {"H2", 2.016, {34.2, 2.96}},
+    GuestSite sites[3];
+} GUESTS[] = {
+    {"CH4", 16.043, {{"CH4", {148.0, 3.73}, 0, {0}}}},
+    {"He", 4.0026, {{"He", {10.9, 2.64}, 0, {0}}}},
+    {"Ar", 39.948, {{"Ar", {119.8, 3.40}, 0, {0}}}},
+    {"Kr", 83.798, {{"Kr", {166.4, 3.636}, 0, {0}}}},
+    {"Xe", 131.293, {{"Xe", {221.0, 4.10}, 0, {0}}}},
+    {"H2", 2.016, {{"H2", {34.2, 2.96}, 0, {0}}}},
+    {"CO2",
+     44.009,
+     {{"C_co2", {27.0, 2.80}, 0.70, {0}},
+      {"O_co2", {79.0, 3.05}, -0.35, {0, 0, 1.16}},
+      {"O_co2", {79.0, 3.05}, -0.35, {0, 0, -1.16}}}},
+    {"N2",
+     28.014,
+     {{"N_com", {0, 0}, 0.964, {0}},
+      {"N_n2", {36.0, 3.31}, -0.482, {0, 0, 0.55}},
+      {"N_n2", {36.0, 3.31}, -0.482, {0, 0, -0.55}}}},
+    {"O2",
+     31.998,
+     {{"O_com", {0, 0}, 0.226, {0}},
+      {"O_o2", {49.0, 3.02}, -0.113, {0, 0, 0.605}},
+      {"O_o2", {49.0, 3.02}, -0.113, {0, 0, -0.605}}}},
+    /* Bonds of 1 Å, at 109.47°. */
+    {"H2O",
+     18.015,
+     {{"O_h2o", {78.18, 3.166}, -0.8476, {0}},
+      {"H_h2o", {0, 0}, 0.4238, {0.81649, 0, 0.577359}},
+      {"H_h2o", {0, 0}, 0.4238, {-0.81649, 0, 0.577359}}}},
 };
 
 /* Rounded, so that the parameters print as they are used. */
@@ -57,26 +91,33 @@ static void add_wells(ForceField *field, const Well *wells, size_t count)
 {
     const double kelvin_per_kcal_mol = 503.21953;
     for (const Well *well = wells; well < wells + count; well++) {
-        HostType type = {
-            .element = element_of_symbol(well->symbol, strlen(well->symbol)),
-            .parameters = {round(well->depth * kelvin_per_kcal_mol * 1e3) / 1e3,
-                           round(well->distance / pow(2, 1.0 / 6) * 1e4) / 1e4},
-        };
-        snprintf(type.name, sizeof type.name, "%s", well->symbol);
-        forcefield_set_host(field, type);
+        const LennardJones parameters = {round(well->depth * kelvin_per_kcal_mol * 1e3) / 1e3,
+                                         round(well->distance / pow(2, 1.0 / 6) * 1e4) / 1e4};
+        forcefield_set_host(field, well->symbol, true, parameters, 0, &(Fault){0});
     }
+}
+
+bool forcefield_set_base(ForceField *field, const char *name)
+{
+    const bool dreiding = strcasecmp(name, "dreiding") == 0, uff = strcasecmp(name, "uff") == 0;
+    if (!dreiding && !uff && strcasecmp(name, "none") != 0)
+        return false;
+    field->host_count = field->pair_count = 0;
+    add_wells(field, UFF, uff || dreiding ? COUNT_OF(UFF) : 0);
+    add_wells(field, DREIDING, dreiding ? COUNT_OF(DREIDING) : 0);
+    return true;
 }
 
 ForceField forcefield_builtin(void)
 {
-    ForceField field = {0};
-    add_wells(&field, UFF, COUNT_OF(UFF));
-    for (size_t i = 0; i < COUNT_OF(ONE_SITE_GUESTS); i++) {
-        Guest *guest =
-            forcefield_set_guest(&field, ONE_SITE_GUESTS[i].name, ONE_SITE_GUESTS[i].mass);
-        GuestSite site = {.parameters = ONE_SITE_GUESTS[i].parameters};
-        memcpy(site.name, guest->name, sizeof site.name);
-        guest_add_site(guest, site);
+    ForceField field = {.cutoff = 12};
+    Fault none;
+    forcefield_set_base(&field, "uff");
+    for (size_t i = 0; i < COUNT_OF(GUESTS); i++) {
+        Guest *guest = forcefield_set_guest(&field, GUESTS[i].name, GUESTS[i].mass, &none);
+        guest->built_in = true;
+        for (size_t s = 0; s < COUNT_OF(GUESTS[i].sites) && *GUESTS[i].sites[s].name; s++)
+            guest_add_site(guest, GUESTS[i].sites[s].name, GUESTS[i].sites[s], &none);
     }
     return field;
 }

@@ -1,76 +1,157 @@
-/* The energy of a guest among its neighbours, for a group of poses at a time. */
+/* The energy of a rigid guest among its neighbours, for a group of poses at a time. */
 #ifndef POREPIPE_FORMULAS_ENERGY_H
 #define POREPIPE_FORMULAS_ENERGY_H
 
-#include "neighbors.h"
-
-/* Each neighbour that is loaded serves this many poses a lane. */
-enum { GROUP = 4, POSES = GROUP * LANES };
+#include "pair_sums.h"
+#include "rotation.h"
 
 /* Stands for any higher energy, and for the NaN of a point on an atom. In K. */
 #define OVERLAP_ENERGY 1e9f
+/* A charged site this close to an atom, in Å, overlaps it. Otherwise one with little or no
+   repulsion could fall into the atom and gain energy without limit. */
+#define HARD_CORE 1.0f
 
-/* Relative to the centre of the box. */
+/* Relative to the centre of the box. A plain guest needs no orientation. */
 typedef struct {
     real position[3][POSES];
+    real turn[3][3][POSES];
 } Poses;
-
-typedef struct {
-    const Neighbor *first, *end;
-} NeighborList;
 
 /* The inner ones are inside the cutoff from anywhere in the box, and need no test for it. */
 typedef struct {
     NeighborList inner, outer;
 } Neighbors;
 
-/* One site's place in each pose, and its energy so far. */
+/* Which terms of the energy to sum. */
 typedef struct {
-    reals x[GROUP], y[GROUP], z[GROUP], square[GROUP], energy[GROUP];
-} SiteGroup;
+    real cutoff;
+    bool charges;
+} Terms;
 
-FORMULA reals distance_squared(const SiteGroup *site, int g, const Neighbor *atom)
+typedef struct {
+    const Field *field;
+    const FieldHost *host;
+    const FieldGuest *guest;
+    double origin[3]; /* the box's centre, fractional */
+    Terms terms;
+    Neighbors neighbors;
+} Surroundings;
+
+FORMULA Terms all_terms(const Field *field, const FieldGuest *guest)
 {
-    return site->square[g] + atom->square + site->x[g] * atom->minus_twice[0] +
-           site->y[g] * atom->minus_twice[1] + site->z[g] * atom->minus_twice[2];
+    const Terms terms = {(real)field->cutoff, guest->charged};
+    return terms;
 }
 
-/* The cutoff is cheapest as a predicate on the GPU, and as a mask on the CPU. */
-FORMULA void add_lennard_jones(SiteGroup *site, NeighborList list, bool test_cutoff, real cutoff)
+/* With no neighbours yet. */
+FORMULA Surroundings surroundings_of(const Field *field, int host, int guest, const Box *box,
+                                     Terms terms)
 {
-    const reals limit = reals_all(cutoff * cutoff);
-    UNROLL_ON_GPU(4)
-    for (const Neighbor *next = list.first; next != list.end; next++) {
-        const Neighbor atom = *next;
-        UNROLL
-        for (int g = 0; g < GROUP; g++) {
-            const reals r2 = distance_squared(site, g, &atom);
-            reals inverse2 = reals_reciprocal(r2);
-            if (test_cutoff && LANES > 1)
-                inverse2 = reals_if_less(r2, limit, inverse2, reals_all(0));
-            const reals inverse6 = inverse2 * inverse2 * inverse2;
-            const reals added = site->energy[g] + (atom.c12 * inverse6 - atom.c6) * inverse6;
-            site->energy[g] = test_cutoff && LANES == 1
-                                  ? reals_if_less(r2, limit, added, site->energy[g])
-                                  : added;
-        }
+    const Surroundings around = {field,
+                                 &field->hosts[host],
+                                 &field->guests[guest],
+                                 {box->fraction[0], box->fraction[1], box->fraction[2]},
+                                 terms,
+                                 {{0, 0}, {0, 0}}};
+    return around;
+}
+
+/* How far from the box an atom can matter. */
+FORMULA real reach_of(const Surroundings *around)
+{
+    return (real)(fmax((double)around->terms.cutoff, around->terms.charges ? COULOMB_CUTOFF : 0) +
+                  around->guest->radius);
+}
+
+FORMULA void orient(Poses *poses, int slot, const real uniform[3])
+{
+    real matrix[3][3];
+    rotation_from(uniform, matrix);
+    UNROLL
+    for (int k = 0; k < 9; k++)
+        poses->turn[k / 3][k % 3][slot] = matrix[k / 3][k % 3];
+}
+
+FORMULA void place_site(SiteGroup *site, const real x[POSES], const real y[POSES],
+                        const real z[POSES])
+{
+    UNROLL
+    for (int g = 0; g < GROUP; g++) {
+        site->x[g] = reals_load(&x[g * LANES]);
+        site->y[g] = reals_load(&y[g * LANES]);
+        site->z[g] = reals_load(&z[g * LANES]);
+        site->square[g] =
+            site->x[g] * site->x[g] + site->y[g] * site->y[g] + site->z[g] * site->z[g];
     }
 }
 
-FORMULA void pose_energies(const Neighbors *neighbors, const Poses *poses, real cutoff,
+FORMULA void add_electrostatic_site(const Surroundings *around, const FieldSite *given,
+                                    SiteGroup *site)
+{
+    const PairTerms *row = &around->field->pairs[given->first_pair];
+    const real coupling = (real)(COULOMB_CONSTANT * given->charge);
+    reals closest[GROUP];
+    UNROLL
+    for (int g = 0; g < GROUP; g++)
+        closest[g] = reals_all(INFINITY);
+    add_site_pairs(site, around->neighbors.inner, row, around->terms.cutoff, true, coupling,
+                   closest);
+    add_site_pairs(site, around->neighbors.outer, row, around->terms.cutoff, true, coupling,
+                   closest);
+    UNROLL
+    for (int g = 0; g < GROUP; g++) {
+        real place[3][LANES], potential[LANES];
+        reals_store(place[0], site->x[g]);
+        reals_store(place[1], site->y[g]);
+        reals_store(place[2], site->z[g]);
+        for (int lane = 0; lane < LANES; lane++) {
+            const real offset[3] = {place[0][lane], place[1][lane], place[2][lane]};
+            potential[lane] =
+                mesh_potential(around->host, around->field->mesh, around->origin, offset);
+        }
+        site->energy[g] =
+            reals_if_less(closest[g], reals_all(HARD_CORE * HARD_CORE), reals_all(INFINITY),
+                          site->energy[g] + coupling * reals_load(potential));
+    }
+}
+
+FORMULA void add_site(const Surroundings *around, const FieldSite *given, const Poses *poses,
+                      SiteGroup *site)
+{
+    const real body[3] = {(real)given->position[0], (real)given->position[1],
+                          (real)given->position[2]};
+    real place[3][POSES];
+    UNROLL
+    for (int k = 0; k < 3; k++)
+        for (int i = 0; i < POSES; i++)
+            place[k][i] = poses->position[k][i] + poses->turn[k][0][i] * body[0] +
+                          poses->turn[k][1][i] * body[1] + poses->turn[k][2][i] * body[2];
+    place_site(site, place[0], place[1], place[2]);
+    if (around->terms.charges && given->charge != 0) {
+        add_electrostatic_site(around, given, site);
+    } else if (given->repels) {
+        const PairTerms *row = &around->field->pairs[given->first_pair];
+        add_site_pairs(site, around->neighbors.inner, row, around->terms.cutoff, false, 0, 0);
+        add_site_pairs(site, around->neighbors.outer, row, around->terms.cutoff, false, 0, 0);
+    }
+}
+
+/* `plain` is the guest's own flag, passed apart so that it can be a constant. */
+FORMULA void pose_energies(const Surroundings *around, bool plain, const Poses *poses,
                            real energy[POSES])
 {
     SiteGroup site;
     UNROLL
-    for (int g = 0; g < GROUP; g++) {
-        site.x[g] = reals_load(&poses->position[0][g * LANES]);
-        site.y[g] = reals_load(&poses->position[1][g * LANES]);
-        site.z[g] = reals_load(&poses->position[2][g * LANES]);
-        site.square[g] = site.x[g] * site.x[g] + site.y[g] * site.y[g] + site.z[g] * site.z[g];
+    for (int g = 0; g < GROUP; g++)
         site.energy[g] = reals_all(0);
+    if (plain) {
+        place_site(&site, poses->position[0], poses->position[1], poses->position[2]);
+        add_plain_pairs(&site, around->neighbors.inner, false, around->terms.cutoff);
+        add_plain_pairs(&site, around->neighbors.outer, true, around->terms.cutoff);
+    } else {
+        for (int s = 0; s < around->guest->site_count; s++)
+            add_site(around, &around->field->sites[around->guest->first_site + s], poses, &site);
     }
-    add_lennard_jones(&site, neighbors->inner, false, cutoff);
-    add_lennard_jones(&site, neighbors->outer, true, cutoff);
     const reals overlap = reals_all(OVERLAP_ENERGY);
     UNROLL
     for (int g = 0; g < GROUP; g++)

@@ -4,6 +4,13 @@
 
 #include "bins.h"
 
+/* The Ewald split: erfc(αr) has fallen to 3e-6 at the cutoff. */
+#define COULOMB_CUTOFF 12.0
+#define EWALD_ALPHA (3.3 / COULOMB_CUTOFF)
+#define COULOMB_CONSTANT 167100.9469 /* e²/(4πε₀k_B), in K·Å */
+/* Each axis of a mesh repeats its first points at its end, so that reading it never wraps. */
+enum { SPLINE_ORDER = 6, MESH_PADDING = 8 };
+
 typedef struct {
     alignas(16) double position[3];
     float charge;
@@ -12,7 +19,10 @@ typedef struct {
 
 typedef struct {
     BinGrid grid;
-    int64_t first_atom, first_bin;
+    int64_t first_atom, first_bin, first_point;
+    int atom_count;
+    int mesh[3]; /* points along each axis; zeros unless the host and some guest have charges */
+    double net_charge; /* 0 if it is only rounding */
 } FieldHost;
 
 /* U = c12/r¹² − c6/r⁶ − shift inside the cutoff. */
@@ -21,14 +31,17 @@ typedef struct {
 } PairTerms;
 
 typedef struct {
-    double position[3];
+    double position[3], charge;
     int first_pair; /* its row of the table of pairs */
+    bool repels;    /* whether that row is not all zeros */
 } FieldSite;
 
 typedef struct {
     int first_site, site_count;
     double radius; /* to the farthest site */
     double size;   /* the largest σ of any pair */
+    bool charged;
+    bool plain; /* one site, no charge and no shift, which has a faster loop */
 } FieldGuest;
 
 /* Many hosts and guests in shared arrays, so that one launch can serve them all. */
@@ -36,10 +49,11 @@ typedef struct {
     const FieldHost *hosts;
     const HostAtom *atoms;
     const int *bin_start;
+    const float *mesh;
     const FieldGuest *guests;
     const FieldSite *sites;
     const PairTerms *pairs;
-    int64_t host_count, atom_count, bin_count, guest_count, site_count, pair_count;
+    int64_t host_count, atom_count, bin_count, point_count, guest_count, site_count, pair_count;
     int64_t most_neighbors; /* that any search can find */
     double cutoff;
 } Field;

@@ -12,11 +12,13 @@
 #define PRAGMA(words) _Pragma(#words)
 #define UNROLL _Pragma("unroll")
 #define UNROLL_ON_GPU(times) PRAGMA(unroll times)
+#define AS_VECTOR UNROLL
 #else
 #include <stdalign.h>
 #define FORMULA static inline __attribute__((always_inline, unused))
 #define UNROLL _Pragma("GCC unroll 16")
 #define UNROLL_ON_GPU(times)
+#define AS_VECTOR _Pragma("omp simd")
 #endif
 
 FORMULA uint32_t float_bits(float value)

@@ -39,6 +39,11 @@ FORMULA reals reals_if_less(reals a, reals b, reals then, reals otherwise)
     return a < b ? then : otherwise;
 }
 
+FORMULA reals reals_min(reals a, reals b)
+{
+    return REAL_FUNCTION(fmin)(a, b);
+}
+
 /* The float forms are single instructions, good to 2 ulp. */
 FORMULA reals reals_reciprocal(reals x)
 {
@@ -86,6 +91,11 @@ FORMULA reals reals_if_less(reals a, reals b, reals then, reals otherwise)
     return (reals)((less & (lane_mask)then) | (~less & (lane_mask)otherwise));
 }
 
+FORMULA reals reals_min(reals a, reals b)
+{
+    return reals_if_less(a, b, a, b);
+}
+
 /* True division: the approximate instructions differ between makers of one instruction set. */
 FORMULA reals reals_reciprocal(reals x)
 {
@@ -94,10 +104,13 @@ FORMULA reals reals_reciprocal(reals x)
 
 FORMULA reals reals_rsqrt(reals x)
 {
-    reals root = x;
+    real lanes[LANES];
+    memcpy(lanes, &x, sizeof x);
+    AS_VECTOR
     for (int lane = 0; lane < LANES; lane++)
-        root[lane] = REAL_FUNCTION(sqrt)(x[lane]);
-    return 1 / root;
+        lanes[lane] = REAL_FUNCTION(sqrt)(lanes[lane]);
+    memcpy(&x, lanes, sizeof x);
+    return 1 / x;
 }
 
 #endif

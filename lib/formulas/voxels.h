@@ -5,6 +5,7 @@
 
 #include "energy.h"
 #include "halo.h"
+#include "kronecker.h"
 
 /* A run of a brick's voxels that fills a box. */
 typedef struct {
@@ -47,16 +48,44 @@ FORMULA void place_in_voxel(const VoxelBox *region, int voxel, const real within
                                    along[2] * region->box.half_edge[2][k];
 }
 
-/* The survey first tries the nearest atoms alone. Most voxels are inside one, and their energy from
-   those few is a good enough entry for the map. */
-FORMULA real screening_reach(const Field *field, const FieldGuest *guest)
+/* In each of its turns, the survey gives a molecule another orientation at the voxels' centres. */
+FORMULA void place_for_survey(const VoxelBox *region, int voxel, int turn, bool plain, Poses *poses,
+                              int slot)
 {
-    return (real)fmin(0.85 * guest->size, field->cutoff);
+    const real centre[3] = {0.5f, 0.5f, 0.5f};
+    place_in_voxel(region, voxel, centre, poses, slot);
+    if (plain)
+        return;
+    const uint32_t unshifted[3] = {0, 0, 0};
+    real uniform[3];
+    nth_orientation(unshifted, voxel * 17 + turn, uniform);
+    orient(poses, slot, uniform);
 }
 
-FORMULA real screening_energy(const WidomJob *job)
+/* The extra turns are for voxels that a better orientation might bring below the barrier. */
+FORMULA bool survey_wants(const WidomJob *job, int turn, float found)
 {
-    return (real)(6000 + 10 * job->temperature);
+    return turn < job->turns || (found > job->low_enough && found < OVERLAP_ENERGY / 100);
+}
+
+/* Each turn first tries the nearest atoms alone. Most voxels are inside one, and their energy from
+   those few is a good enough entry for the map. */
+FORMULA Terms screening_terms(const Field *field, const WidomJob *job)
+{
+    const Terms terms = {(real)fmin(0.85 * field->guests[job->guest].size, field->cutoff), false};
+    return terms;
+}
+
+/* Charges can make up for much more repulsion than dispersion can. */
+FORMULA float screening_energy(const Field *field, const WidomJob *job)
+{
+    return (float)((field->guests[job->guest].charged ? 20000 : 6000) + 10 * job->temperature);
+}
+
+FORMULA Terms survey_terms(const Field *field, const WidomJob *job)
+{
+    const Terms terms = {job->survey_reach, field->guests[job->guest].charged};
+    return terms;
 }
 
 #endif

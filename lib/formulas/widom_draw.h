@@ -10,27 +10,30 @@
 #include "voxels.h"
 
 /* The last word of Philox's counter. */
-enum { DRAW_START, DRAW_POSITION };
+enum { DRAW_START, DRAW_POSITION, DRAW_ORIENTATION };
 
 /* One block's view of one task. `tickets[v]` counts the tickets of the brick's voxels before v. */
 typedef struct {
     double count, start;
     double first_ticket, ticket_step; /* of insertion 0, were it in this brick */
-    uint32_t shift[3];
+    uint32_t shift[3], turn_shift[3];
     double reference, inverse_temperature;
 } BlockDraw;
 
 FORMULA BlockDraw block_draw(const WidomJob *job, const WidomTask *task, const uint32_t *tickets,
-                             int block)
+                             bool plain, int block)
 {
     const uint32_t brick = (uint32_t)(task->brick - job->first_brick);
     const RandomBits start = philox(job->key, 0, (uint32_t)block, job->round, DRAW_START);
     const RandomBits shift = philox(job->key, brick, (uint32_t)block, job->round, DRAW_POSITION);
+    const RandomBits turn =
+        plain ? shift : philox(job->key, brick, (uint32_t)block, job->round, DRAW_ORIENTATION);
     BlockDraw draw = {(double)block_insertions(job->insertions, block),
                       unit_interval(start.word[0]),
                       0,
                       0,
                       {shift.word[0], shift.word[1], shift.word[2]},
+                      {turn.word[0], turn.word[1], turn.word[2]},
                       job->reference,
                       1 / job->temperature};
     draw.ticket_step = tickets[BRICK_VOXELS] / ((task->high - task->low) * draw.count);
@@ -68,20 +71,16 @@ FORMULA int drawn_voxel(const BlockDraw *draw, int64_t insertion, const uint32_t
     return voxel;
 }
 
-FORMULA real kronecker(uint32_t shift, uint64_t step, int64_t index)
-{
-    const uint32_t place = shift + (uint32_t)((uint64_t)index * step >> 32);
-    return ((real)(int32_t)(place >> 9) + (real)0.5) * (real)0x1p-23;
-}
-
 FORMULA void draw_pose(const BlockDraw *draw, int64_t insertion, const VoxelBox *region, int voxel,
-                       Poses *poses, int slot)
+                       bool plain, Poses *poses, int slot)
 {
-    /* 2^64 over the first three powers of the root of x⁴ = x + 1. */
-    const real within[3] = {kronecker(draw->shift[0], 0xd1b54a32d192ed03u, insertion),
-                            kronecker(draw->shift[1], 0xabc98388fb8fac03u, insertion),
-                            kronecker(draw->shift[2], 0x8cb92ba72f3d8dd7u, insertion)};
-    place_in_voxel(region, voxel, within, poses, slot);
+    real uniform[3];
+    nth_position(draw->shift, insertion, uniform);
+    place_in_voxel(region, voxel, uniform, poses, slot);
+    if (plain)
+        return;
+    nth_orientation(draw->turn_shift, insertion, uniform);
+    orient(poses, slot, uniform);
 }
 
 /* Divided by a voxel's tickets, this is the voxel's share of the volume over its probability. */

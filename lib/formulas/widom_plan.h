@@ -23,6 +23,8 @@ typedef struct {
     uint64_t key;
     double temperature;
     float survey_reach, survey_offset; /* the survey puts a constant in place of distant atoms */
+    int turns, most_turns;             /* of the survey; see survey_wants */
+    float low_enough;
 
     /* The round at hand. */
     bool active;
@@ -78,6 +80,9 @@ typedef struct {
     const char *(*summarise)(void *state, BrickSummary *summaries);
     /* Adds each task's result to its job's sums, in order. A job's tasks are consecutive. */
     const char *(*sample)(void *state, const WidomTask *tasks, int count, BlockSums *sums);
+    /* Get and replace part of the map, from a brick onwards. Threads may call these at once. */
+    const char *(*read_map)(void *state, int brick, size_t voxels, float *map);
+    const char *(*write_map)(void *state, int brick, size_t voxels, const float *map);
     void (*close)(void *state);
 } WidomKernels;
 

@@ -6,8 +6,9 @@
 static const Heading HEADINGS[] = {
     {"step", CELL_COUNT}, {"command", CELL_TEXT}, {"version", CELL_TEXT}, {"device", CELL_TEXT}};
 
-static void fill(Table *table, const Materials *materials)
+static void fill(const Report *report, Table *table, const Materials *materials)
 {
+    (void)report;
     History history = history_read(materials->stream);
     for (size_t step = 0; step < history.command.count; step++) {
         table_start_row(table, 0);

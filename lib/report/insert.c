@@ -1,34 +1,27 @@
 #include "base/memory.h"
+#include "report/henry.h"
 #include "report/report.h"
-#include "widom/store.h"
-
-#include <float.h>
-
-static const double GAS_CONSTANT = 8.314462618; /* J/mol/K */
 
 static void add_row(Table *table, const StoredResults *results, size_t material,
                     const Crystal *crystal)
 {
     const Estimate estimate = results->estimate[material];
     const double temperature = results->temperature, kj_mol = GAS_CONSTANT / 1000;
-    const bool overflow = estimate.log_boltzmann > log(DBL_MAX) - 20;
-    const double boltzmann = overflow ? NAN : exp(estimate.log_boltzmann);
-    const double per_volume = boltzmann / (GAS_CONSTANT * temperature);
-    const double per_mass = per_volume / crystal_density(crystal);
+    const Henry henry = henry_of(results, material, crystal);
     table_start_row(table, material);
     table_add_text(table, crystal->name);
     table_add_text(table, results->guest);
     table_add_number(table, temperature);
-    table_add_number(table, per_mass);
-    table_add_number(table, per_mass * estimate.relative_error);
-    table_add_number(table, per_volume);
+    table_add_number(table, henry.per_mass);
+    table_add_number(table, henry.per_mass * estimate.relative_error);
+    table_add_number(table, henry.per_volume);
     table_add_number(table, estimate.energy * kj_mol);
     table_add_number(table, estimate.energy_error * kj_mol);
     table_add_number(table, (temperature - estimate.energy) * kj_mol);
-    table_add_number(table, boltzmann);
+    table_add_number(table, henry.boltzmann);
     table_add_number(table, results->blocked_fraction[material]);
     table_add_count(table, results->insertions[material]);
-    table_add_text(table, overflow ? "overflow" : list_at(&results->status, material));
+    table_add_text(table, henry.status);
 }
 
 static const Heading HEADINGS[] = {
@@ -47,8 +40,9 @@ static const Heading HEADINGS[] = {
     {"status", CELL_TEXT},
 };
 
-static void fill(Table *table, const Materials *materials)
+static void fill(const Report *report, Table *table, const Materials *materials)
 {
+    (void)report;
     size_t count;
     StoredResults *results = results_read(materials->stream, materials->count, &count);
     for (Slab slab = {0}; materials_next_slab(materials, 0, &slab);)

@@ -1,13 +1,15 @@
 #include "report/report.h"
 
 #include "base/memory.h"
+#include "report/join.h"
 #include "stream/history.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static const Report *const REPORTS[] = {&STRUCTURE_REPORT, &INSERT_REPORT, &HISTORY_REPORT};
 
-const Report *report_named(const char *name)
+static const Report *report_named(const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(REPORTS); i++)
         if (strcmp(REPORTS[i]->name, name) == 0)
@@ -50,15 +52,16 @@ static bool has_number(const Report *report, const char *column)
     return false;
 }
 
-const Report *report_with_column(const Stream *stream, const char *column)
+const Report *report_with_column(const Stream *stream, const char *column, const Report *extra)
 {
-    const Report *found = last_stage(stream);
+    const Report *found = extra && has_number(extra, column) ? extra : last_stage(stream);
     for (size_t i = 0;
          i < COUNT_OF(REPORTS) && !(has_number(found, column) && has_data(stream, found)); i++)
         if (has_number(REPORTS[i], column))
             found = REPORTS[i];
     if (!has_number(found, column))
-        fail_usage("reduce has no numeric column '%s'", column);
+        fail_usage("reduce has no numeric column '%s'%s", column,
+                   strncmp(column, "selectivity", 11) ? "" : " without --selectivity A/B");
     return found;
 }
 
@@ -69,15 +72,21 @@ Table report_make(const Report *report, const Materials *materials)
              report->group, report->tool);
     Table table = {0};
     table_add_columns(&table, report->headings, report->columns);
-    report->fill(&table, materials);
+    report->fill(report, &table, materials);
     return table;
 }
 
-static Table report_stream(const char *input, const Report *report)
+static Table report_stream(const char *input, const Report *const *reports, size_t count)
 {
     Stream *stream = stream_read(input);
     Materials materials = materials_read(stream);
-    const Table table = report_make(report ? report : last_stage(stream), &materials);
+    Table table = report_make(count ? reports[0] : last_stage(stream), &materials);
+    for (size_t i = 1; i < count; i++) {
+        Table left = table, right = report_make(reports[i], &materials);
+        table = table_join(&left, &right, reports[i]->name);
+        table_free(&left);
+        table_free(&right);
+    }
     materials_free(&materials);
     stream_close(stream);
     return table;
@@ -89,11 +98,18 @@ static bool same_columns(const Table *a, const Table *b)
     return first->length == second->length && memcmp(first->data, second->data, first->length) == 0;
 }
 
-Table report_streams(const TextList *inputs, const Report *report)
+Table report_streams(const TextList *inputs, const TextList *names, const Report *extra)
 {
-    Table whole = report_stream(list_at(inputs, 0), report);
+    const size_t count = names->count + (extra != NULL);
+    const Report **reports = allocate(count, sizeof *reports);
+    for (size_t i = 0; i < count; i++) {
+        reports[i] = i < names->count ? report_named(list_at(names, i)) : extra;
+        if (count > 1 && reports[i] == &HISTORY_REPORT)
+            fail_usage("the history has no materials, so it cannot be joined to another table");
+    }
+    Table whole = report_stream(list_at(inputs, 0), reports, count);
     for (size_t i = 1; i < inputs->count; i++) {
-        Table part = report_stream(list_at(inputs, i), report);
+        Table part = report_stream(list_at(inputs, i), reports, count);
         if (!same_columns(&whole, &part))
             fail("%s and %s give tables with different columns; choose one with --of",
                  list_at(inputs, 0), list_at(inputs, i));
@@ -104,5 +120,6 @@ Table report_streams(const TextList *inputs, const Report *report)
         }
         table_free(&part);
     }
+    free(reports);
     return whole;
 }

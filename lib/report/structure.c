@@ -49,8 +49,9 @@ static const Heading HEADINGS[] = {
     {"closest_A", CELL_NUMBER}, {"warnings", CELL_TEXT},        {"status", CELL_TEXT},
 };
 
-static void fill(Table *table, const Materials *materials)
+static void fill(const Report *report, Table *table, const Materials *materials)
 {
+    (void)report;
     for (Slab slab = {0}; materials_next_slab(materials, WITH_POSITIONS | WITH_CHARGES, &slab);) {
         double *closest = allocate(slab.count, sizeof *closest);
 #pragma omp parallel for schedule(dynamic)

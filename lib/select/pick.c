@@ -40,8 +40,6 @@ void pick_check_options(const PickOptions *options)
     parse_shard(options->shard);
     for (size_t i = 0; i < options->where.count; i++)
         free(condition_parse(list_at(&options->where, i)).column);
-    if ((options->top || options->lowest) && !options->by)
-        fail_usage("--top and --lowest need --by COLUMN");
 }
 
 /* Each name as it is and as reduce prints it, so that a column cut from a table will serve. */
@@ -96,11 +94,13 @@ typedef struct {
     const Materials *materials;
     Filter *filters;
     size_t count;
+    Report *selectivity;
 } Filters;
 
 static Filter *filter_with(Filters *filters, const char *name, size_t *column)
 {
-    const Report *report = report_with_column(filters->materials->stream, name);
+    const Report *report =
+        report_with_column(filters->materials->stream, name, filters->selectivity);
     Filter *filter = filters->filters;
     while (filter < filters->filters + filters->count && filter->report != report)
         filter++;
@@ -158,7 +158,8 @@ static int best_first(const void *left, const void *right)
 static size_t choose(const Materials *materials, const PickOptions *options, Ranked *ranked)
 {
     bool *wanted = memset(allocate(materials->count, sizeof(bool)), true, materials->count);
-    Filters filters = {materials, allocate(options->where.count + 1, sizeof(Filter)), 0};
+    Filters filters = {materials, allocate(options->where.count + 1, sizeof(Filter)), 0,
+                       options->selectivity ? selectivity_report(options->selectivity) : NULL};
     if (options->names_path)
         keep_named(materials, options->names_path, wanted);
     for (size_t i = 0; i < options->where.count; i++)
@@ -175,6 +176,7 @@ static size_t choose(const Materials *materials, const PickOptions *options, Ran
         free(filters.filters[i].failed);
     }
     free(filters.filters);
+    free(filters.selectivity);
     free(wanted);
     return options->top ? smaller(count, options->top) : count;
 }

@@ -15,6 +15,7 @@ typedef struct {
     bool lowest;
     uint64_t top;
     const char *shard;
+    const char *selectivity; /* A/B, whose columns the selectors may then use */
 } PickOptions;
 
 /* Stops with a usage message if they make no sense, before any input is read. */

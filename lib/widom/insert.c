@@ -4,7 +4,8 @@
 #include "base/random.h"
 #include "crystal/materials.h"
 #include "cuda/kernels.h"
-#include "widom/rounds.h"
+#include "field/guests.h"
+#include "widom/batch.h"
 #include "widom/store.h"
 
 #include <omp.h>
@@ -12,10 +13,12 @@
 
 static const double LONGEST_BRICK = 4.8; /* Å */
 static const double MOST_BRICKS = 1 << 20;
+enum { NAMED_WARNINGS = 5 };
 /* A batch should fill the device. On the CPU it should also fit the cache. */
 enum { GPU_BATCH_BRICKS = 1 << 19, THREAD_BATCH_BRICKS = 1 << 11 };
 
 DECLARE_CPU_KERNELS(WidomKernels, widom);
+DECLARE_CPU_KERNELS(WindowKernels, window);
 
 /* A case is one guest at one temperature. */
 typedef struct {
@@ -24,6 +27,8 @@ typedef struct {
     size_t cases;
     ResultWriter **writers;
     Sampler sampler;
+    Corrections corrections;
+    size_t charged_hosts;
     double batch_bricks, bricks_done, bricks_in_all;
 } Run;
 
@@ -53,7 +58,12 @@ static double look_ahead(Run *run, const Materials *materials)
     const double insertions = goal->insertions
                                   ? (double)goal->insertions
                                   : fmin(1 / pow(goal->error, 2), (double)goal->most_insertions);
-    double pairs = 0;
+    const double reach = longest_reach(run->interactions);
+    double pairs = 0, cost = 0; /* of a pair, over all the guests */
+    for (size_t g = 0; g < run->interactions->guest_count; g++) {
+        const double sites = (double)run->interactions->guests[g]->site_count;
+        cost += sites * (sites > 1 ? 5 : 1) * (uses_charges(run->interactions, g) ? 3 : 1);
+    }
     for (size_t m = 0; m < materials->count; m++) {
         const size_t atoms = (size_t)(materials->atom_offset[m + 1] - materials->atom_offset[m]);
         const char *name = list_at(&materials->name, m);
@@ -65,33 +75,41 @@ static double look_ahead(Run *run, const Materials *materials)
             fail("%s: the cell, of %.3g A^3, is past the limit of about 1e8 A^3", name,
                  cell_volume(&materials->cell[m]));
         run->bricks_in_all += bricks * (double)run->cases;
-        pairs +=
-            (bricks * BRICK_VOXELS + insertions) *
-            (100 + atoms_in_reach(name, &materials->cell[m], atoms, run->interactions->cutoff));
+        pairs += (bricks * BRICK_VOXELS + insertions) *
+                 (100 + atoms_in_reach(name, &materials->cell[m], atoms, reach));
     }
-    return pairs * (double)run->cases / pairs_a_second;
+    return pairs * cost * (double)run->options->temperatures.count / pairs_a_second;
 }
 
 static void choose_kernels(Run *run, const Compute *compute)
 {
     static const WidomKernels *const cpu[][PRECISION_COUNT] = CPU_KERNELS(widom);
     static const WidomKernels *const gpu[] = GPU_KERNELS(widom);
+    static const WindowKernels *const windows[][PRECISION_COUNT] = CPU_KERNELS(window);
     const bool on_gpu = compute->device == DEVICE_GPU;
     run->sampler.kernels = (on_gpu ? gpu : cpu[compute->instruction_set])[compute->precision];
+    run->corrections.windows = windows[compute->instruction_set][compute->precision];
     run->sampler.launch_insertions = on_gpu ? 4e9 : 4e6 * omp_get_max_threads();
     run->batch_bricks = on_gpu ? GPU_BATCH_BRICKS : THREAD_BATCH_BRICKS * omp_get_max_threads();
 }
 
-/* The atoms beyond twice σ vary the energy by some tens of kelvin, which matters to the map only
-   in the cold. */
-static void plan_survey(const Field *field, WidomJob *job)
+/* NULL if the case can be run in this host, and otherwise its status. */
+static const char *obstacle(const Run *run, const Field *field, const Crystal *crystals,
+                            size_t host, size_t which)
 {
-    const double reach = job->temperature < 200
-                             ? field->cutoff
-                             : fmin(field->cutoff, 1.9 * field->guests[job->guest].size);
-    job->survey_reach = (float)reach;
-    job->survey_offset = (float)(field_tail(field, job->host, job->guest, reach) -
-                                 field_tail(field, job->host, job->guest, field->cutoff));
+    if (crystals[host].count == 0)
+        return crystal_is_ok(&crystals[host]) ? "no-host" : crystals[host].status;
+    const bool needs_charges = field->guests[which / run->options->temperatures.count].charged;
+    return needs_charges && !has_mesh(&field->hosts[host]) ? "no-charges" : NULL;
+}
+
+static void warn_of_net_charges(Run *run, const Field *field, const Crystal *crystals)
+{
+    for (int64_t m = 0; m < field->host_count; m++)
+        if (field->hosts[m].net_charge != 0 && run->charged_hosts++ < NAMED_WARNINGS)
+            tell("warning: %s has a net charge of %.4g e, and is given a uniform background; are "
+                 "its counter-ions missing?",
+                 crystals[m].name, field->hosts[m].net_charge);
 }
 
 static WidomJob job_for(const Run *run, const Crystal *crystals, size_t host, size_t which)
@@ -109,7 +127,7 @@ static WidomJob job_for(const Run *run, const Crystal *crystals, size_t host, si
 }
 
 /* Runs the cases `first` to `end` for a few materials. */
-static void run_batch(Run *run, const Field *field, const Crystal *crystals, size_t first,
+static void run_cases(Run *run, const Field *field, const Crystal *crystals, size_t first,
                       size_t end)
 {
     const size_t materials = (size_t)field->host_count;
@@ -119,25 +137,22 @@ static void run_batch(Run *run, const Field *field, const Crystal *crystals, siz
     run->sampler.progress_from = run->bricks_done / run->bricks_in_all;
     for (size_t m = 0; m < materials; m++) {
         run->bricks_done += bricks_of(&crystals[m]) * (double)(end - first);
-        for (size_t which = first; which < end && crystals[m].count; which++)
-            jobs[count++] = job_for(run, crystals, m, which);
+        for (size_t which = first; which < end; which++)
+            if (!obstacle(run, field, crystals, m, which))
+                jobs[count++] = job_for(run, crystals, m, which);
     }
     run->sampler.progress_to = run->bricks_done / run->bricks_in_all;
-#pragma omp parallel for schedule(dynamic) if (count > 1)
-    for (int j = 0; j < count; j++)
-        plan_survey(field, &jobs[j]);
     if (count)
-        run_rounds(&run->sampler, field, jobs, count, results);
+        run_batch(&run->sampler, &run->corrections, field, jobs, count, results);
 
     const WidomResult *next = results;
-    for (size_t m = 0; m < materials; m++) {
-        const WidomResult none = {.log_scale = NAN,
-                                  .blocked_fraction = NAN,
-                                  .status =
-                                      crystal_is_ok(&crystals[m]) ? "no-host" : crystals[m].status};
-        for (size_t which = first; which < end; which++)
-            results_append(run->writers[which], crystals[m].count ? next++ : &none);
-    }
+    for (size_t m = 0; m < materials; m++)
+        for (size_t which = first; which < end; which++) {
+            const WidomResult none = {.log_scale = NAN,
+                                      .blocked_fraction = NAN,
+                                      .status = obstacle(run, field, crystals, m, which)};
+            results_append(run->writers[which], none.status ? &none : next++);
+        }
     free(jobs);
     free(results);
 }
@@ -153,10 +168,11 @@ static void run_slab(Run *run, const Crystal *crystals, size_t count)
             bricks = with_next;
         }
         Field field = field_create(run->interactions, &crystals[first], end - first);
+        warn_of_net_charges(run, &field, &crystals[first]);
         /* One large material may fill a batch with only some of its cases. */
         const size_t step = (size_t)fmax(1, run->batch_bricks / fmax(bricks, 1));
         for (size_t which = 0; which < run->cases; which += step)
-            run_batch(run, &field, &crystals[first], which, smaller(which + step, run->cases));
+            run_cases(run, &field, &crystals[first], which, smaller(which + step, run->cases));
         field_free(&field);
     }
 }
@@ -167,7 +183,9 @@ void widom_insert(Stream *stream, const Interactions *interactions, InsertOption
     Run run = {.interactions = interactions,
                .options = options,
                .cases = interactions->guest_count * temperatures,
-               .sampler.goal = options->goal};
+               .sampler.goal = options->goal,
+               .corrections = {interactions->forcefield.tail, options->block_pockets,
+                               options->barrier, NULL}};
     Materials materials = materials_read(stream);
     compute_start(&options->compute, look_ahead(&run, &materials));
     choose_kernels(&run, &options->compute);
@@ -177,11 +195,14 @@ void widom_insert(Stream *stream, const Interactions *interactions, InsertOption
         run.writers[which] = results_create(stream, options, interactions,
                                             interactions->guests[which / temperatures],
                                             options->temperatures.values[which % temperatures]);
-    for (Slab slab = {0}; materials_next_slab(&materials, WITH_POSITIONS, &slab);)
+    for (Slab slab = {0}; materials_next_slab(&materials, host_parts(interactions), &slab);)
         run_slab(&run, slab.crystals, slab.count);
     for (size_t which = 0; which < run.cases; which++)
         results_close(run.writers[which]);
 
+    if (run.charged_hosts > NAMED_WARNINGS)
+        tell("warning: so have %zu more materials; reduce --of structure lists them",
+             run.charged_hosts - NAMED_WARNINGS);
     compute_report(&options->compute, run.sampler.kernel_seconds, run.sampler.insertions,
                    "insertions");
     free(run.writers);

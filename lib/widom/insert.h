@@ -12,6 +12,8 @@ typedef struct {
     NumberList temperatures;
     Goal goal;
     uint64_t seed;
+    bool block_pockets;
+    double barrier; /* in units of T */
     Compute compute;
 } InsertOptions;
 

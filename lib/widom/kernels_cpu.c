@@ -48,32 +48,48 @@ static const WidomJob *job_of(const State *state, int brick)
     return &state->batch->jobs[state->batch->job_of_brick[brick]];
 }
 
-static Neighbors neighbors_of(const State *state, const WidomJob *job, const Box *box, real reach)
+static bool is_plain(const State *state, const WidomJob *job)
 {
-    const Field *field = &state->batch->field;
-    return gather(field, job->host, &field->guests[job->guest], box, reach,
-                  &state->lists[state->list_size * (size_t)omp_get_thread_num()]);
+    return state->batch->field.guests[job->guest].plain;
 }
 
-/* Computes the energy, out to `reach` and plus `offset`, at the centres of the listed voxels. */
-static void survey_voxels(const State *state, int brick, const int *voxels, int count, real reach,
-                          float offset)
+static Surroundings surround(const State *state, const WidomJob *job, const Box *box, Terms terms)
+{
+    Surroundings around = surroundings_of(&state->batch->field, job->host, job->guest, box, terms);
+    gather(&around, box, &state->lists[state->list_size * (size_t)omp_get_thread_num()]);
+    return around;
+}
+
+/* The one copy of the pair loops. */
+__attribute__((noinline)) static void energies_of(const Surroundings *around, const Poses *poses,
+                                                  real energy[POSES])
+{
+    pose_energies(around, around->guest->plain, poses, energy);
+}
+
+/* Whole vectors are read, so entries past the count must be voxels too. */
+typedef struct {
+    int voxel[BRICK_VOXELS], count;
+} VoxelList;
+
+static void survey_voxels(const State *state, int brick, int turn, const VoxelList *list,
+                          Terms terms, float offset, float energies[BRICK_VOXELS])
 {
     const WidomJob *job = job_of(state, brick);
+    if (list->count == 0)
+        return;
     const VoxelBox region =
         voxel_box(&state->batch->field.hosts[job->host].grid, job, brick, 0, BRICK_VOXELS);
-    const Neighbors neighbors = neighbors_of(state, job, &region.box, reach);
-    const real centre[3] = {0.5f, 0.5f, 0.5f};
-    float *found = &state->found[(size_t)brick * BRICK_VOXELS];
-    Poses poses;
-    for (int first = 0; first < count; first += POSES) {
-        const int taken = count - first < POSES ? count - first : POSES;
-        for (int i = 0; i < POSES; i++) /* whole vectors; the list has room */
-            place_in_voxel(&region, voxels[first + i], centre, &poses, i);
+    const Surroundings around = surround(state, job, &region.box, terms);
+    const bool plain = around.guest->plain;
+    for (int first = 0; first < list->count; first += POSES) {
+        Poses poses;
         real energy[POSES];
-        pose_energies(&neighbors, &poses, reach, energy);
-        for (int i = 0; i < taken; i++)
-            found[voxels[first + i]] = (float)energy[i] + offset;
+        for (int i = 0; i < POSES; i++)
+            place_for_survey(&region, list->voxel[first + i], turn, plain, &poses, i);
+        energies_of(&around, &poses, energy);
+        for (int i = 0; i < POSES && first + i < list->count; i++)
+            energies[list->voxel[first + i]] = (float)energy[i] + offset;
     }
 }
 
@@ -81,17 +97,26 @@ static void survey_brick(const State *state, int brick)
 {
     const WidomJob *job = job_of(state, brick);
     const Field *field = &state->batch->field;
-    int voxels[BRICK_VOXELS], count = 0;
+    float *found = &state->found[(size_t)brick * BRICK_VOXELS], energies[BRICK_VOXELS];
     for (int voxel = 0; voxel < BRICK_VOXELS; voxel++)
-        voxels[voxel] = voxel;
-    survey_voxels(state, brick, voxels, BRICK_VOXELS,
-                  screening_reach(field, &field->guests[job->guest]), 0);
-    for (int voxel = 0; voxel < BRICK_VOXELS; voxel++) {
-        voxels[count] = voxel;
-        count += state->found[(size_t)brick * BRICK_VOXELS + (size_t)voxel] < screening_energy(job);
+        found[voxel] = energies[voxel] = INFINITY;
+    for (int turn = 0; turn < job->most_turns; turn++) {
+        VoxelList wanted = {0}, clear = {0};
+        for (int voxel = 0; voxel < BRICK_VOXELS; voxel++) {
+            wanted.voxel[wanted.count] = voxel;
+            wanted.count += survey_wants(job, turn, found[voxel]);
+        }
+        survey_voxels(state, brick, turn, &wanted, screening_terms(field, job), 0, energies);
+        const float limit = screening_energy(field, job);
+        for (int i = 0; i < wanted.count; i++) {
+            clear.voxel[clear.count] = wanted.voxel[i];
+            clear.count += energies[wanted.voxel[i]] < limit;
+        }
+        survey_voxels(state, brick, turn, &clear, survey_terms(field, job), job->survey_offset,
+                      energies);
+        for (int voxel = 0; voxel < BRICK_VOXELS; voxel++)
+            found[voxel] = energies[voxel] < found[voxel] ? energies[voxel] : found[voxel];
     }
-    if (count)
-        survey_voxels(state, brick, voxels, count, job->survey_reach, job->survey_offset);
 }
 
 static const char *survey(void *handle)
@@ -190,7 +215,7 @@ typedef struct {
     const WidomTask *task;
     uint32_t tickets[BRICK_VOXELS + 1];
     BlockDraw draws[BLOCKS];
-    Neighbors neighbors;
+    Surroundings around;
     Poses poses;
     int voxel[POSES], block[POSES], queued;
     BlockSums sums;
@@ -200,7 +225,7 @@ static void score_queue(Sampling *work)
 {
     float *found = &work->state->found[(size_t)work->task->brick * BRICK_VOXELS];
     real energies[POSES];
-    pose_energies(&work->neighbors, &work->poses, (real)work->state->batch->field.cutoff, energies);
+    energies_of(&work->around, &work->poses, energies);
     for (int i = 0; i < work->queued; i++) {
         const real energy = energies[i];
         const double weight =
@@ -222,19 +247,20 @@ static void sample_box(Sampling *work, int first_voxel)
         return;
     const VoxelBox region = voxel_box(&field->hosts[work->job->host].grid, work->job, task->brick,
                                       first_voxel, task->box_voxels);
-    work->neighbors.inner.first = NULL;
+    const bool plain = is_plain(work->state, work->job);
+    work->around.field = NULL; /* a box with no insertion needs no search */
     for (int block = 0; block < BLOCKS; block++) {
         const BlockDraw *draw = &work->draws[block];
         const int64_t end = first_insertion(draw, to);
         for (int64_t insertion = first_insertion(draw, from); insertion < end; insertion++) {
-            if (!work->neighbors.inner.first)
-                work->neighbors =
-                    neighbors_of(work->state, work->job, &region.box, (real)field->cutoff);
+            if (!work->around.field)
+                work->around = surround(work->state, work->job, &region.box,
+                                        all_terms(field, &field->guests[work->job->guest]));
             const int slot = work->queued++;
             work->block[slot] = block;
             work->voxel[slot] =
                 drawn_voxel(draw, insertion, work->tickets, first_voxel, task->box_voxels);
-            draw_pose(draw, insertion, &region, work->voxel[slot], &work->poses, slot);
+            draw_pose(draw, insertion, &region, work->voxel[slot], plain, &work->poses, slot);
             if (work->queued == POSES)
                 score_queue(work);
         }
@@ -253,7 +279,8 @@ static void sample_task(const State *state, const WidomTask *task, BlockSums *su
     for (int voxel = 0; voxel < BRICK_VOXELS; voxel++)
         work.tickets[voxel + 1] += work.tickets[voxel];
     for (int block = 0; block < BLOCKS; block++)
-        work.draws[block] = block_draw(work.job, task, work.tickets, block);
+        work.draws[block] =
+            block_draw(work.job, task, work.tickets, is_plain(state, work.job), block);
 
     for (int first_voxel = 0; first_voxel < BRICK_VOXELS; first_voxel += task->box_voxels)
         sample_box(&work, first_voxel);
@@ -282,4 +309,19 @@ static const char *sample(void *handle, const WidomTask *tasks, int count, Block
     return NULL;
 }
 
-const WidomKernels KERNEL_NAME(widom) = {open_batch, survey, summarise, sample, close_batch};
+static const char *read_map(void *handle, int brick, size_t voxels, float *map)
+{
+    const State *state = handle;
+    memcpy(map, &state->found[(size_t)brick * BRICK_VOXELS], voxels * sizeof *map);
+    return NULL;
+}
+
+static const char *write_map(void *handle, int brick, size_t voxels, const float *map)
+{
+    const State *state = handle;
+    memcpy(&state->found[(size_t)brick * BRICK_VOXELS], map, voxels * sizeof *map);
+    return NULL;
+}
+
+const WidomKernels KERNEL_NAME(widom) = {open_batch, survey,    summarise,  sample,
+                                         read_map,   write_map, close_batch};

@@ -9,20 +9,6 @@
 
 enum { LAUNCH_TASKS = 1 << 19 };
 
-typedef struct {
-    Sampler *sampler;
-    WidomBatch batch;
-    void *state;
-    WidomJob *jobs;
-    Schedule *schedules;
-    BlockSums *sums;
-    size_t *first_task;
-    BrickSummary *summaries;
-    double *edges;
-    WidomTask *tasks;
-    size_t task_count, task_capacity;
-} Rounds;
-
 static void finish_call(Sampler *sampler, double started, const char *error)
 {
     check_gpu(error);
@@ -47,7 +33,7 @@ static void plan_round(Rounds *rounds)
         if (!job->active)
             continue;
         const double busy_voxels = share_probability(job, rounds->summaries, rounds->edges);
-        schedule_round(&rounds->schedules[j], &rounds->sampler->goal, busy_voxels, job);
+        schedule_round(&rounds->schedules[j], busy_voxels, job);
         first_task[j + 1] = cut_tasks(job, rounds->edges, NULL);
     }
     for (int j = 0; j < count; j++)
@@ -87,20 +73,23 @@ static void sample_round(Rounds *rounds)
     }
 }
 
-/* Returns whether any job goes on. */
-static bool judge_round(Rounds *rounds, WidomResult *results)
+static void judge_round(Rounds *rounds, WidomResult *results)
 {
-    bool going = false;
     for (int j = 0; j < rounds->batch.job_count; j++) {
         WidomJob *job = &rounds->jobs[j];
         if (!job->active)
             continue;
         rounds->sampler->insertions += (double)job->insertions;
-        schedule_judge(&rounds->schedules[j], &rounds->sampler->goal, &rounds->sums[j], job,
-                       &results[j]);
-        going = going || job->active;
+        schedule_judge(&rounds->schedules[j], &rounds->sums[j], job, &results[j]);
     }
-    return going;
+}
+
+static bool any_active(const Rounds *rounds)
+{
+    int j = 0;
+    while (j < rounds->batch.job_count && !rounds->jobs[j].active)
+        j++;
+    return j < rounds->batch.job_count;
 }
 
 static int *number_bricks(WidomJob *jobs, int count, int *brick_count)
@@ -117,38 +106,51 @@ static int *number_bricks(WidomJob *jobs, int count, int *brick_count)
     return job_of_brick;
 }
 
-void run_rounds(Sampler *sampler, const Field *field, WidomJob *jobs, int count,
-                WidomResult *results)
+Rounds *rounds_survey(Sampler *sampler, const Field *field, WidomJob *jobs, int count)
 {
     int bricks;
     int *job_of_brick = number_bricks(jobs, count, &bricks);
-    Rounds rounds = {
+    Rounds *rounds = allocate(1, sizeof *rounds);
+    *rounds = (Rounds){
         .sampler = sampler,
         .batch = {*field, jobs, job_of_brick, count, bricks},
         .jobs = jobs,
+        .job_of_brick = job_of_brick,
         .schedules = allocate((size_t)count, sizeof(Schedule)),
         .sums = allocate((size_t)count, sizeof(BlockSums)),
         .first_task = allocate((size_t)count + 1, sizeof(size_t)),
         .summaries = allocate((size_t)bricks, sizeof(BrickSummary)),
         .edges = allocate((size_t)bricks, sizeof(double)),
     };
-    for (int j = 0; j < count; j++)
-        schedule_start(&rounds.schedules[j], &jobs[j]);
+    check_gpu(sampler->kernels->open(&rounds->state, &rounds->batch));
+    TIMED(sampler, survey(rounds->state));
+    return rounds;
+}
 
-    check_gpu(sampler->kernels->open(&rounds.state, &rounds.batch));
-    TIMED(sampler, survey(rounds.state));
-    do {
-        TIMED(sampler, summarise(rounds.state, rounds.summaries));
-        plan_round(&rounds);
-        sample_round(&rounds);
-    } while (judge_round(&rounds, results));
-    sampler->kernels->close(rounds.state);
+void rounds_restart(Rounds *rounds, int job, const Goal *goal, double log_negligible)
+{
+    schedule_start(&rounds->schedules[job], goal, log_negligible, &rounds->jobs[job]);
+}
 
-    free(job_of_brick);
-    free(rounds.schedules);
-    free(rounds.sums);
-    free(rounds.first_task);
-    free(rounds.summaries);
-    free(rounds.edges);
-    free(rounds.tasks);
+void rounds_run(Rounds *rounds, WidomResult *results)
+{
+    while (any_active(rounds)) {
+        TIMED(rounds->sampler, summarise(rounds->state, rounds->summaries));
+        plan_round(rounds);
+        sample_round(rounds);
+        judge_round(rounds, results);
+    }
+}
+
+void rounds_free(Rounds *rounds)
+{
+    rounds->sampler->kernels->close(rounds->state);
+    free(rounds->job_of_brick);
+    free(rounds->schedules);
+    free(rounds->sums);
+    free(rounds->first_task);
+    free(rounds->summaries);
+    free(rounds->edges);
+    free(rounds->tasks);
+    free(rounds);
 }

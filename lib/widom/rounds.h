@@ -13,8 +13,27 @@ typedef struct {
     double kernel_seconds, insertions; /* so far, pilots included */
 } Sampler;
 
-/* The jobs need their host, guest, bricks, key and temperature. */
-void run_rounds(Sampler *sampler, const Field *field, WidomJob *jobs, int count,
-                WidomResult *results);
+typedef struct {
+    Sampler *sampler;
+    WidomBatch batch;
+    void *state; /* the kernels' */
+    WidomJob *jobs;
+    int *job_of_brick;
+    Schedule *schedules;
+    BlockSums *sums;
+    size_t *first_task;
+    BrickSummary *summaries;
+    double *edges;
+    WidomTask *tasks;
+    size_t task_count, task_capacity;
+} Rounds;
+
+/* Puts the batch on the device, and makes the first maps. */
+Rounds *rounds_survey(Sampler *sampler, const Field *field, WidomJob *jobs, int count);
+/* Makes a job active, from its first round. */
+void rounds_restart(Rounds *rounds, int job, const Goal *goal, double log_negligible);
+/* Runs until no job is active, and fills the results of those that were. */
+void rounds_run(Rounds *rounds, WidomResult *results);
+void rounds_free(Rounds *rounds);
 
 #endif

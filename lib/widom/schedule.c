@@ -12,6 +12,8 @@ static const double ROOM_TEMPERATURE = 290, COLDEST_SIZED = 15;
 /* In units of T. At 4, errors over CoRE MOF 2019 begin to show outliers; 2 costs 15% more. */
 static const double RISE = 2;
 static const double LOG_NO_PORES = -69.0776; /* W below 1e-30 is reported as 0 */
+/* A molecule's pilots must also find each voxel's best orientation. */
+static const double ORIENTATION_EFFORT = 8;
 enum { MOST_PILOTS = 24 };
 
 static void set_guide(Schedule *schedule, WidomJob *job, double temperature)
@@ -21,9 +23,13 @@ static void set_guide(Schedule *schedule, WidomJob *job, double temperature)
     job->steepness = (float)(1 / (8 * M_LN2 * schedule->guide_temperature));
 }
 
-void schedule_start(Schedule *schedule, WidomJob *job)
+void schedule_start(Schedule *schedule, const Goal *goal, double log_negligible, WidomJob *job)
 {
-    *schedule = (Schedule){.last_reference = INFINITY, .piloting = true};
+    *schedule = (Schedule){.goal = *goal,
+                           .log_negligible = fmax(log_negligible, LOG_NO_PORES),
+                           .effort = job->turns > 1 ? ORIENTATION_EFFORT : 1,
+                           .last_reference = INFINITY,
+                           .piloting = true};
     set_guide(schedule, job, FIRST_GUIDE);
     job->active = true;
     job->round = 0;
@@ -38,13 +44,15 @@ static bool needs_pilot(const Schedule *schedule, const WidomJob *job)
            (schedule->guide_temperature > job->temperature || gain > job->temperature);
 }
 
-void schedule_round(Schedule *schedule, const Goal *goal, double busy_voxels, WidomJob *job)
+void schedule_round(Schedule *schedule, double busy_voxels, WidomJob *job)
 {
+    const Goal *goal = &schedule->goal;
     const double bricks = job_brick_count(job);
     /* A well's volume shrinks as T^(3/2), and finding it in a voxel takes that many more tries. */
     const double narrowing =
         pow(fmax(1, ROOM_TEMPERATURE / fmax(schedule->guide_temperature, COLDEST_SIZED)), 1.5);
     const double least =
+        schedule->effort *
         fmax(narrowing * fmax(LEAST_INSERTIONS, BLOCKS * bricks), A_BUSY_VOXEL * busy_voxels);
     const bool missed_before = !schedule->piloting;
     schedule->piloting = schedule->piloting && needs_pilot(schedule, job);
@@ -75,9 +83,9 @@ static WidomResult result_of_round(const BlockSums *sums, const WidomJob *job)
     return result;
 }
 
-void schedule_judge(Schedule *schedule, const Goal *goal, const BlockSums *sums, WidomJob *job,
-                    WidomResult *result)
+void schedule_judge(Schedule *schedule, const BlockSums *sums, WidomJob *job, WidomResult *result)
 {
+    const Goal *goal = &schedule->goal;
     *result = result_of_round(sums, job);
     const Estimate estimate = widom_estimate(result);
     const bool scored = isfinite(estimate.log_boltzmann);
@@ -91,7 +99,7 @@ void schedule_judge(Schedule *schedule, const Goal *goal, const BlockSums *sums,
 
     const double log_bound =
         scored ? estimate.log_boltzmann + log1p(10 * estimate.relative_error) : result->log_scale;
-    if (log_bound < LOG_NO_PORES) {
+    if (log_bound < schedule->log_negligible) {
         *result = (WidomResult){.insertions = result->insertions, .status = STATUS_OK};
     } else if (!scored || (!goal->insertions && estimate.relative_error > goal->error)) {
         if (!goal->insertions && job->insertions < goal->most_insertions)

@@ -17,21 +17,23 @@ typedef struct {
 } Goal;
 
 typedef struct {
+    Goal goal;
+    double log_negligible;    /* a W below this is reported as 0 */
+    double effort;            /* scales the pilots */
     double guide_temperature; /* of the coldest rung */
     float last_reference;
     double last_error;
     bool piloting;
 } Schedule;
 
-void schedule_start(Schedule *schedule, WidomJob *job);
+void schedule_start(Schedule *schedule, const Goal *goal, double log_negligible, WidomJob *job);
 
 /* Sizes the round, once the job has its reference. `busy_voxels` is about how many voxels share
    the coldest rung's weight. */
-void schedule_round(Schedule *schedule, const Goal *goal, double busy_voxels, WidomJob *job);
+void schedule_round(Schedule *schedule, double busy_voxels, WidomJob *job);
 
 /* Takes in a round's sums. If that finishes the job, it fills `result` and makes the job inactive.
  */
-void schedule_judge(Schedule *schedule, const Goal *goal, const BlockSums *sums, WidomJob *job,
-                    WidomResult *result);
+void schedule_judge(Schedule *schedule, const BlockSums *sums, WidomJob *job, WidomResult *result);
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "crystal/materials.h"
+#include "forcefield/native.h"
 #include "stream/attribute.h"
 #include "stream/column.h"
 
@@ -28,6 +29,9 @@ static void record_options(Stream *stream, const char *table, const InsertOption
     attribute_set_count(stream, table, "seed", options->seed);
     attribute_set_text(stream, table, "precision",
                        options->compute.precision == PRECISION_FLOAT ? "float" : "double");
+    attribute_set_count(stream, table, "block_pockets", options->block_pockets);
+    if (options->block_pockets)
+        attribute_set_number(stream, table, "block_barrier", options->barrier);
     if (options->goal.insertions) {
         attribute_set_count(stream, table, "insertions", options->goal.insertions);
     } else {
@@ -44,12 +48,15 @@ ResultWriter *results_create(Stream *stream, const InsertOptions *options,
         stream_add_group(stream, INSERT_GROUP, NULL);
     char *table =
         string_format(INSERT_GROUP "/%s_%sK", guest->name, exact_numeral(temperature).text);
-    char *parameters = forcefield_text(&interactions->forcefield, guest);
+    char *parameters = forcefield_text(&interactions->forcefield, &guest, 1);
     stream_add_group(stream, table, MATERIALS_TABLE);
     attribute_set_text(stream, table, "guest", guest->name);
     attribute_set_number(stream, table, "temperature", temperature);
     attribute_set_text(stream, table, "forcefield", parameters);
-    attribute_set_number(stream, table, "cutoff", interactions->cutoff);
+    attribute_set_number(stream, table, "cutoff", interactions->forcefield.cutoff);
+    attribute_set_count(stream, table, "shift", interactions->forcefield.shift);
+    attribute_set_count(stream, table, "tail", interactions->forcefield.tail);
+    attribute_set_count(stream, table, "no_charges", interactions->no_charges);
     record_options(stream, table, options);
     free(parameters);
 

@@ -1,0 +1,130 @@
+/* Compiled once for each instruction set and precision. */
+#include "field/window.h"
+
+#include "base/memory.h"
+#include "field/gather.h"
+#include "formulas/kronecker.h"
+
+#include <stdlib.h>
+
+/* Each step tries this many poses around the best so far, in a range that shrinks. */
+enum { TRIES = 32 };
+
+typedef struct {
+    real across[2]; /* on the disc */
+    real turn[3][3];
+    real energy;
+} Trial;
+
+typedef struct {
+    Surroundings around;
+    real basis[2][3], radius;
+    Trial best;
+    int tried;
+} Descent;
+
+static void span_disc(const double normal[3], real basis[2][3])
+{
+    int least = 0;
+    for (int k = 1; k < 3; k++)
+        least = fabs(normal[k]) < fabs(normal[least]) ? k : least;
+    double vectors[3][3] = {{0}};
+    vectors[0][least] = 1;
+    for (int v = 1; v < 3; v++) {
+        for (int k = 0; k < 3; k++)
+            vectors[v][k] = normal[(k + 1) % 3] * vectors[v - 1][(k + 2) % 3] -
+                            normal[(k + 2) % 3] * vectors[v - 1][(k + 1) % 3];
+        for (int k = 0; k < 3; k++)
+            basis[v - 1][k] = (real)(vectors[v][k] / sqrt(dot(vectors[v], vectors[v])));
+    }
+}
+
+/* Turns `trial` about each axis by up to `angle`. */
+static void nudge(Trial *trial, const real uniform[3], real angle)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        real sine, cosine;
+        sine_and_cosine((uniform[axis] - (real)0.5) * angle / (real)M_PI, &sine, &cosine);
+        real *a = trial->turn[(axis + 1) % 3], *b = trial->turn[(axis + 2) % 3];
+        for (int k = 0; k < 3; k++) {
+            const real turned = cosine * a[k] - sine * b[k];
+            b[k] = sine * a[k] + cosine * b[k];
+            a[k] = turned;
+        }
+    }
+}
+
+/* An `angle` of 0 asks for any orientation. */
+static Trial next_trial(Descent *descent, real range, real angle)
+{
+    static const uint32_t unshifted[3] = {0};
+    Trial trial = descent->best;
+    real place[3], uniform[3];
+    nth_position(unshifted, descent->tried, place);
+    nth_orientation(unshifted, descent->tried++, uniform);
+    for (int k = 0; k < 2; k++)
+        trial.across[k] += range * descent->radius * (2 * place[k] - 1);
+    const real out = REAL_FUNCTION(hypot)(trial.across[0], trial.across[1]) / descent->radius;
+    for (int k = 0; k < 2 && out > 1; k++)
+        trial.across[k] /= out;
+    if (descent->around.guest->radius > 0 && angle > 0)
+        nudge(&trial, uniform, angle);
+    else if (!descent->around.guest->plain)
+        rotation_from(uniform, trial.turn);
+    return trial;
+}
+
+static void step(Descent *descent, real range, real angle)
+{
+    Trial trials[TRIES];
+    for (int i = 0; i < TRIES; i++)
+        trials[i] = next_trial(descent, range, angle);
+    for (int first = 0; first < TRIES; first += POSES) {
+        Poses poses;
+        real energy[POSES];
+        for (int i = 0; i < POSES; i++) {
+            const Trial *trial = &trials[(first + i) % TRIES];
+            for (int k = 0; k < 3; k++)
+                poses.position[k][i] = trial->across[0] * descent->basis[0][k] +
+                                       trial->across[1] * descent->basis[1][k];
+            for (int k = 0; k < 9; k++)
+                poses.turn[k / 3][k % 3][i] = trial->turn[k / 3][k % 3];
+        }
+        pose_energies(&descent->around, descent->around.guest->plain, &poses, energy);
+        for (int i = 0; i < POSES; i++)
+            if (energy[i] < descent->best.energy) {
+                descent->best = trials[(first + i) % TRIES];
+                descent->best.energy = energy[i];
+            }
+    }
+}
+
+static bool passable(const Field *field, int host, int guest, const Window *window, double limit)
+{
+    const BinGrid *grid = &field->hosts[host].grid;
+    double fraction[3], half[3];
+    for (int k = 0; k < 3; k++) {
+        fraction[k] = dot(grid->normal[k], window->centre);
+        half[k] = window->radius * grid->inverse_width[k];
+    }
+    const Box box = box_around(grid, fraction, half);
+    Descent descent = {.around = surroundings_of(field, host, guest, &box,
+                                                 all_terms(field, &field->guests[guest])),
+                       .radius = (real)window->radius,
+                       .best.energy = INFINITY};
+    Neighbor *list = reallocate(NULL, (size_t)field->most_neighbors, sizeof *list);
+    gather(&descent.around, &box, list);
+    span_disc(window->normal, descent.basis);
+
+    const bool turns = descent.around.guest->radius > 0;
+    const int wide_steps = turns ? 4 : 1, steps = turns ? 13 : 3;
+    real range = turns ? 0.5f : 1;
+    for (int i = 0; i < steps && descent.best.energy >= limit; i++) {
+        range *= i < wide_steps ? 1 : turns ? 0.7f : 0.3f;
+        step(&descent, range, i < wide_steps ? 0 : range);
+    }
+    free(list);
+    return descent.best.energy < limit;
+}
+
+const WindowKernels KERNEL_NAME(window) = {passable};

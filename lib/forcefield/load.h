@@ -1,0 +1,11 @@
+/* From the command line's --forcefield and --guest to a force field. */
+#ifndef POREPIPE_FORCEFIELD_LOAD_H
+#define POREPIPE_FORCEFIELD_LOAD_H
+
+#include "forcefield/forcefield.h"
+
+/* Lays each source over the built-in force field, in turn. Each of `guests` is a name or a RASPA
+   molecule file; their names are added to `names`. */
+ForceField forcefield_load(const TextList *sources, const TextList *guests, TextList *names);
+
+#endif

@@ -1,0 +1,13 @@
+/* porepipe's own force-field format, which docs/forcefields.md describes. */
+#ifndef POREPIPE_FORCEFIELD_NATIVE_H
+#define POREPIPE_FORCEFIELD_NATIVE_H
+
+#include "forcefield/forcefield.h"
+
+/* Lays the file over what `field` has. */
+void forcefield_read(ForceField *field, const char *path);
+
+/* All that bears on the guests, complete in itself. The caller frees it. */
+char *forcefield_text(const ForceField *field, const Guest *const *guests, size_t count);
+
+#endif

@@ -1,0 +1,80 @@
+/* The innermost loops: one site of a guest against a list of neighbours, for a group of poses. */
+#ifndef POREPIPE_FORMULAS_PAIR_SUMS_H
+#define POREPIPE_FORMULAS_PAIR_SUMS_H
+
+#include "ewald.h"
+
+/* Each neighbour that is loaded serves this many poses a lane. */
+enum { GROUP = 4, POSES = GROUP * LANES };
+
+typedef struct {
+    const Neighbor *first, *end;
+} NeighborList;
+
+/* One site's place in each pose, and the poses' energies so far. */
+typedef struct {
+    reals x[GROUP], y[GROUP], z[GROUP], square[GROUP], energy[GROUP];
+} SiteGroup;
+
+FORMULA reals distance_squared(const SiteGroup *site, int g, const Neighbor *atom)
+{
+    return site->square[g] + atom->square + site->x[g] * atom->minus_twice[0] +
+           site->y[g] * atom->minus_twice[1] + site->z[g] * atom->minus_twice[2];
+}
+
+/* For a guest of one site and no shift. The cutoff is cheapest as a predicate on the GPU, and as a
+   mask on the CPU. */
+FORMULA void add_plain_pairs(SiteGroup *site, NeighborList list, bool test_cutoff, real cutoff)
+{
+    const reals limit = reals_all(cutoff * cutoff);
+    UNROLL_ON_GPU(4)
+    for (const Neighbor *next = list.first; next != list.end; next++) {
+        const Neighbor atom = *next;
+        UNROLL
+        for (int g = 0; g < GROUP; g++) {
+            const reals r2 = distance_squared(site, g, &atom);
+            reals inverse2 = reals_reciprocal(r2);
+            if (test_cutoff && LANES > 1)
+                inverse2 = reals_if_less(r2, limit, inverse2, reals_all(0));
+            const reals inverse6 = inverse2 * inverse2 * inverse2;
+            const reals added = site->energy[g] + (atom.c12 * inverse6 - atom.c6) * inverse6;
+            site->energy[g] = test_cutoff && LANES == 1
+                                  ? reals_if_less(r2, limit, added, site->energy[g])
+                                  : added;
+        }
+    }
+}
+
+FORMULA reals within(reals r2, real cutoff, reals value)
+{
+    return reals_if_less(r2, reals_all(cutoff * cutoff), value, reals_all(0));
+}
+
+/* For any site, with `row` of the table of pairs. If `charged`, `coupling` is its charge times
+   Coulomb's constant, and `closest` is lowered to the least r² met. */
+FORMULA void add_site_pairs(SiteGroup *site, NeighborList list, const PairTerms *row, real cutoff,
+                            bool charged, real coupling, reals closest[GROUP])
+{
+    UNROLL_ON_GPU(2)
+    for (const Neighbor *next = list.first; next != list.end; next++) {
+        const Neighbor atom = *next;
+        const real c12 = (real)row[atom.type].c12, c6 = (real)row[atom.type].c6,
+                   shift = (real)row[atom.type].shift;
+        const real charges = coupling * atom.charge;
+        UNROLL
+        for (int g = 0; g < GROUP; g++) {
+            const reals r2 = distance_squared(site, g, &atom);
+            const reals inverse = charged ? reals_rsqrt(r2) : r2;
+            const reals inverse2 = charged ? inverse * inverse : reals_reciprocal(r2);
+            const reals inverse6 = inverse2 * inverse2 * inverse2;
+            reals pair = within(r2, cutoff, (c12 * inverse6 - c6) * inverse6 - shift);
+            if (charged) {
+                pair += charges * within(r2, (real)COULOMB_CUTOFF, inverse - smooth_part(r2));
+                closest[g] = reals_min(closest[g], r2);
+            }
+            site->energy[g] += pair;
+        }
+    }
+}
+
+#endif
