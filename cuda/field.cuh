@@ -43,7 +43,7 @@ FORMULA void gather(Surroundings *around, const Box *box, Neighbor *list)
             real at[3];
             image_offset(box, &run, &atom, at);
             const bool kept = first + lane < run.end && box_reaches(box, at, reach);
-            const bool inner = is_inner(box, at, reach);
+            const bool inner = is_inner(box, at, around->terms, real(around->guest->radius));
             const unsigned inners = __ballot_sync(WHOLE_WARP, kept && inner);
             const unsigned outers = __ballot_sync(WHOLE_WARP, kept && !inner);
             const int rank = __popc((inner ? inners : outers) & ((1u << lane) - 1));

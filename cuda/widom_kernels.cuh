@@ -11,13 +11,10 @@ namespace
 {
 
 enum { WARPS = 4, THREADS = WARPS * WARP, VOXELS_A_THREAD = BRICK_VOXELS / WARP };
-#ifndef OCC
-#define OCC 5
-#endif
 /* Plain guests and the rest have kernels of their own, as they need very different numbers of
    registers. Each passes over the other's work. */
 template <bool PLAIN>
-constexpr int BLOCKS_A_PROCESSOR = REAL_BITS == 32 ? (PLAIN ? OCC : 3) : (PLAIN ? 3 : 2);
+constexpr int BLOCKS_A_PROCESSOR = REAL_BITS == 32 ? (PLAIN ? 4 : 3) : (PLAIN ? 3 : 2);
 static_assert(int(BLOCKS) == int(WARP), "a thread for each block");
 
 struct Work {
@@ -72,8 +69,11 @@ FORMULA void survey_voxels(const Work &work, int brick, int turn, unsigned wante
         Poses poses;
         real energy[POSES];
         UNROLL
-        for (int g = 0; g < GROUP; g++)
-            place_for_survey(&region, first + g * WARP, turn, PLAIN, &poses, g);
+        for (int g = 0; g < GROUP; g++) {
+            place_at_centre(&region, first + g * WARP, &poses, g);
+            if (!PLAIN)
+                orient_for_survey(first + g * WARP, turn, &poses, g);
+        }
         pose_energies(&around, PLAIN, &poses, energy);
         UNROLL
         for (int g = 0; g < GROUP; g++)
@@ -93,7 +93,7 @@ template <bool PLAIN> FORMULA void survey_turn(const Work &work, int brick, int 
     unsigned wanted = 0, clear = 0;
     for (int i = 0; i < VOXELS_A_THREAD; i++)
         wanted |= unsigned(turn == 0 || survey_wants(job, turn, found[i * WARP])) << i;
-    survey_voxels<PLAIN>(work, brick, turn, wanted, screening_terms(field, job), 0);
+    survey_voxels<PLAIN>(work, brick, turn, wanted, screening_terms(job), 0);
     for (int i = 0; i < VOXELS_A_THREAD; i++)
         clear |= unsigned(wanted >> i & 1 && energies[i * WARP] < limit) << i;
     survey_voxels<PLAIN>(work, brick, turn, clear, survey_terms(field, job), job->survey_offset);

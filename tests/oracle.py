@@ -1,7 +1,10 @@
 """Guest-host energies by plain sums in NumPy, sharing nothing with the tools but the physics."""
 
 import numpy as np
+from scipy import constants
 from scipy.integrate import quad
+from scipy.spatial.transform import Rotation
+from scipy.special import erfc
 from scipy.stats import qmc
 
 # Epsilon in K and sigma in Angstrom.
@@ -22,7 +25,15 @@ GUESTS = {
     "Kr": [(166.4, 3.636, 0, (0, 0, 0))],
     "Xe": [(221.0, 4.10, 0, (0, 0, 0))],
     "H2": [(34.2, 2.96, 0, (0, 0, 0))],
+    "CO2": [(27.0, 2.80, 0.7, (0, 0, 0)), *((79.0, 3.05, -0.35, (x, 0, 0)) for x in (-1.16, 1.16))],
+    "N2": [(0, 0, 0.964, (0, 0, 0)), *((36.0, 3.31, -0.482, (x, 0, 0)) for x in (-0.55, 0.55))],
+    "O2": [(0, 0, 0.226, (0, 0, 0)), *((49.0, 3.02, -0.113, (x, 0, 0)) for x in (-0.605, 0.605))],
+    "H2O": [
+        (78.18, 3.166, -0.8476, (0, 0, 0)),
+        *((0, 0, 0.4238, (np.cos(a), np.sin(a), 0)) for a in (0, np.radians(109.47))),
+    ],
 }
+COULOMB = constants.e**2 / (4 * np.pi * constants.epsilon_0 * constants.k * 1e-10)
 
 
 def mixed(site, element):
@@ -71,11 +82,39 @@ def site_energy(crystal, site, points, cutoff=12):
     )
 
 
-def widom(crystal, guest, temperature, cutoff=12, power=13, repeats=16):
-    """W and its standard error, from scrambled Sobol points."""
+def potential(crystal, points, alpha=0.45, reach=8):
+    """A plain Ewald sum, in e per Angstrom, with a mean of zero."""
+    near = sum((erfc(alpha * r) / r) @ crystal.charges for r in distances(crystal, points, reach))
+    counts = np.ceil(8 * alpha * np.linalg.norm(crystal.cell, axis=1) / (2 * np.pi)).astype(int)
+    waves = np.array(list(np.ndindex(*(2 * counts + 1)))) - counts
+    waves = 2 * np.pi * waves[: len(waves) // 2] @ np.linalg.inv(crystal.cell).T
+    squares = (waves**2).sum(axis=1)
+    factors = np.exp(-1j * waves @ crystal.positions.T) @ crystal.charges
+    far = (
+        np.exp(1j * points @ waves.T) @ (factors * np.exp(-squares / 4 / alpha**2) / squares)
+    ).real
+    return near + (8 * far - crystal.charges.sum() / alpha**2) * np.pi / crystal.volume
+
+
+def energies(crystal, sites, centres, turns, cutoff=12):
+    total = 0
+    for site in sites:
+        points = centres + turns.apply(site[3])
+        total = total + (site_energy(crystal, site, points, cutoff) if site[0] else 0)
+        total = total + (COULOMB * site[2] * potential(crystal, points) if site[2] else 0)
+    return total
+
+
+def widom(crystal, sites, temperature, cutoff=12, power=13, repeats=16):
+    """W and its standard error, from scrambled Sobol points and uniform quaternions."""
     means = []
     for seed in range(repeats):
-        points = qmc.Sobol(3, seed=seed).random_base2(power) @ crystal.cell
-        energy = site_energy(crystal, GUESTS[guest][0], points, cutoff)
+        u = qmc.Sobol(6, seed=seed).random_base2(power)
+        a, b = (
+            np.sqrt(u[:, 3]) * np.exp(2j * np.pi * u[:, 4]),
+            np.sqrt(1 - u[:, 3]) * np.exp(2j * np.pi * u[:, 5]),
+        )
+        turns = Rotation.from_quat(np.column_stack([a.real, a.imag, b.real, b.imag]))
+        energy = energies(crystal, sites, u[:, :3] @ crystal.cell, turns, cutoff)
         means.append(np.exp(-energy / temperature).mean())
     return np.mean(means), np.std(means, ddof=1) / np.sqrt(repeats)

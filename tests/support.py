@@ -168,3 +168,11 @@ def read_with_gemmi(path):
     except ValueError:
         text = re.sub(r"(_name_\S+) +([^'\r\n]+)", r"\1 '\2'", Path(path).read_text())
         return gemmi.make_small_structure_from_block(gemmi.cif.read_string(text).sole_block())
+
+
+def insert(crystal, folder, options):
+    return table(f"cssr2h5 {{}} | insert {options} | reduce", crystal.write_cssr(folder / "x.cssr"))
+
+
+def boltzmann_error(row):
+    return row["boltzmann"] * row["henry_err"] / row["henry_mol_kg_Pa"]

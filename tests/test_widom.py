@@ -4,7 +4,19 @@ import h5py
 import numpy as np
 import oracle
 import pytest
-from support import GAS_CONSTANT, IRMOF1, Crystal, cell_of, column, copies_of, refusal, shell, table
+from support import (
+    GAS_CONSTANT,
+    IRMOF1,
+    Crystal,
+    boltzmann_error,
+    cell_of,
+    column,
+    copies_of,
+    insert,
+    refusal,
+    shell,
+    table,
+)
 
 # Methane and xenon at 298 K, from an independent integration: mol/kg/Pa and kJ/mol.
 IRMOF1_HENRY = {"CH4": 4.29607e-6, "Xe": 1.45110e-5}
@@ -17,14 +29,6 @@ SKEW = Crystal(
     ["C", "N", "O"],
     [[0.1, 0.1, 0], [0.22, 0.2, 0.45], [0.98, 0.3, 0.2]],
 )
-
-
-def insert(crystal, folder, options):
-    return table(f"cssr2h5 {{}} | insert {options} | reduce", crystal.write_cssr(folder / "x.cssr"))
-
-
-def boltzmann_error(row):
-    return row["boltzmann"] * row["henry_err"] / row["henry_mol_kg_Pa"]
 
 
 @pytest.mark.parametrize("precision", ["float", "double"])
@@ -60,7 +64,7 @@ def test_lone_atom_gives_the_radial_integral(tmp_path, device, cutoff):
 
 
 def test_every_image_counts_in_a_thin_triclinic_cell(tmp_path, device):
-    expected, error = oracle.widom(SKEW, "CH4", 298, power=11)
+    expected, error = oracle.widom(SKEW, oracle.GUESTS["CH4"], 298, power=11)
     (row,) = insert(SKEW, tmp_path, f"--guest CH4 --error 3e-4 --device {device}")
     assert error < 3e-3 * expected
     assert row["boltzmann"] == pytest.approx(

@@ -14,3 +14,7 @@ load helpers
 @test "the readers survive damaged files" {
     "$BIN/../tests/unit/fuzz" 2000 "$ROOT"/testdata/{dialects,faulty}/*
 }
+
+@test "the Ewald potential gives Madelung's constant, and a direct sum's values" {
+    "$BIN/../tests/unit/ewald"
+}

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -84,6 +85,39 @@ bool textfile_read(TextFile *file, const char *path, Fault *fault)
     if (strspn(file->text.data, " \t\n") == file->text.length)
         return REFUSE(fault, 0, "the file is empty");
     return true;
+}
+
+static size_t decimals_in(const char *word)
+{
+    const char *point = strchr(word, '.');
+    return point ? strspn(point + 1, "0123456789") : 0;
+}
+
+bool textfile_check_ending(const TextFile *file, Fault *fault)
+{
+    enum { MOST = 32, PRINTED = 3 }; /* people type fewer decimals than that, and unevenly */
+    const char *text = file->text.data, *last = memrchr(text, '\n', file->text.length);
+    const char *before = last ? memrchr(text, '\n', (size_t)(last - text)) : NULL;
+    if (!before || !last[1])
+        return true;
+    char *rows[] = {string_format("%.*s", (int)(last - before - 1), before + 1),
+                    string_format("%s", last + 1)};
+    char *above[MOST], *below[MOST];
+    const size_t count = split_words(rows[0], above, MOST);
+    bool cut = count > 2 && count <= MOST && split_words(rows[1], below, MOST) == count &&
+               decimals_in(above[count - 1]) >= PRINTED &&
+               decimals_in(below[count - 1]) < decimals_in(above[count - 1]);
+    size_t printed = 0;
+    for (size_t i = 0; cut && i + 1 < count; i++) {
+        cut = decimals_in(above[i]) == decimals_in(below[i]);
+        printed += decimals_in(above[i]) >= PRINTED;
+    }
+    free(rows[0]);
+    free(rows[1]);
+    return !cut || printed < 2 ||
+           REFUSE(fault, 0,
+                  "the file seems cut short in its last number; if it is whole, end it with a "
+                  "newline");
 }
 
 void textfile_free(TextFile *file)

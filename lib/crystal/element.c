@@ -73,28 +73,24 @@ static bool is_one_of(char letter, const char *capitals)
 
 int element_of_label(const char *label, bool *doubtful)
 {
-    enum { LAST_IN_CRYSTALS = 99 }; /* NH1, NO3 and OG are not nihonium, nobelium and oganesson */
+    enum { OXYGEN = 8, LAST_IN_CRYSTALS = 99 }; /* NH1 and OG are not nihonium and oganesson */
     *doubtful = false;
-    size_t letters = leading_letters(label);
-    if (letters > 2 && label[letters] == '_') { /* a prefix, as in RASPA's Mof_Zn */
-        const char *rest = label + letters + 1;
-        return element_of_symbol(rest, leading_letters(rest));
-    }
-    if (letters == 0)
-        return 0;
-    if (letters == 1)
-        return is_one_of(label[0], "D") ? HYDROGEN : element_of_symbol(label, 1);
+    if (leading_letters(label) > 2 &&
+        label[leading_letters(label)] == '_') /* as in RASPA's Mof_Zn */
+        label += leading_letters(label) + 1;
+    const size_t letters = leading_letters(label);
+    if (letters == 3 && strncasecmp(label, "Wat", 3) == 0) /* mineralogists' water */
+        return OXYGEN;
+    if (letters < 2)
+        return letters && is_one_of(label[0], "D") ? HYDROGEN : element_of_symbol(label, letters);
 
     const int of_two = element_of_symbol(label, 2);
-    const bool proper = of_two && strncmp(label, element_symbol(of_two), 2) == 0 &&
-                        !islower((unsigned char)label[2]);
-    if (proper)
-        return of_two;
-    if (of_two && of_two <= LAST_IN_CRYSTALS) {
-        /* Chlorine and chromium have bonds to oxygen as short as carbon's. */
-        *doubtful = is_one_of(label[0], "CHNO") && strncasecmp(label, "Cl", 2) != 0 &&
-                    strncasecmp(label, "Cr", 2) != 0;
-        return of_two;
-    }
-    return is_one_of(label[0], "CHNO") ? element_of_symbol(label, 1) : 0; /* OW, Ha */
+    const bool light = is_one_of(label[0], "CHNO");
+    const bool proper =
+        strncmp(label, element_symbol(of_two), 2) == 0 && !islower((unsigned char)label[2]);
+    if (!of_two || (of_two > LAST_IN_CRYSTALS && !proper))
+        return light ? element_of_symbol(label, 1) : 0; /* OW, Ha */
+    /* Chlorine and chromium have bonds to oxygen as short as carbon's. */
+    *doubtful = light && strncasecmp(label, "Cl", 2) != 0 && strncasecmp(label, "Cr", 2) != 0;
+    return of_two;
 }

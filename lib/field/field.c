@@ -150,22 +150,27 @@ Field field_create(const Interactions *interactions, const Crystal *crystals, si
     return field;
 }
 
-double field_tail(const Field *field, int host_index, int guest_index, double distance)
+PairTotals field_totals(const Field *field, int host_index, int guest_index)
 {
     const FieldHost *host = &field->hosts[host_index];
     const FieldGuest *guest = &field->guests[guest_index];
-    double c12 = 0, c6 = 0;
+    double c12 = 0, c6 = 0, sigma6 = 0;
     for (int s = guest->first_site; s < guest->first_site + guest->site_count; s++)
         for (int64_t i = host->first_atom; i < host->first_atom + host->atom_count; i++) {
             const PairTerms *terms =
                 &field->pairs[field->sites[s].first_pair + field->atoms[i].type];
             c12 += terms->c12;
             c6 += terms->c6;
+            sigma6 = terms->c12 > sigma6 * terms->c6 ? terms->c12 / terms->c6 : sigma6;
         }
     Cell cell;
     memcpy(cell.axis, host->grid.axis, sizeof cell.axis);
-    return 4 * M_PI / cell_volume(&cell) *
-           (c12 / (9 * pow(distance, 9)) - c6 / (3 * pow(distance, 3)));
+    return (PairTotals){c12 / cell_volume(&cell), c6 / cell_volume(&cell), pow(sigma6, 1.0 / 6)};
+}
+
+double tail_beyond(const PairTotals *totals, double distance)
+{
+    return 4 * M_PI * (totals->c12 / (9 * pow(distance, 9)) - totals->c6 / (3 * pow(distance, 3)));
 }
 
 void field_free(Field *field)

@@ -11,8 +11,15 @@ void field_free(Field *field);
 
 bool has_mesh(const FieldHost *host);
 
+/* Sums over every pair of a guest's site and an atom of the host's cell. */
+typedef struct {
+    double c12, c6; /* per Å³ */
+    double size;    /* the largest σ */
+} PairTotals;
+
+PairTotals field_totals(const Field *field, int host, int guest);
 /* The guest's mean energy from all atoms beyond `distance`, were they spread evenly. */
-double field_tail(const Field *field, int host, int guest, double distance);
+double tail_beyond(const PairTotals *totals, double distance);
 
 /* About how many atoms lie within `reach` of a point. Fails past the documented limit. */
 double atoms_in_reach(const char *name, const Cell *cell, size_t atoms, double reach);

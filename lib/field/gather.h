@@ -19,15 +19,17 @@ typedef struct {
 } ListEnds;
 
 /* Moves those in reach to the lists. It has no branch, as none could be predicted. */
-static inline void sift(Candidates *candidates, const Box *box, real reach, const PairTerms *pairs,
-                        ListEnds *ends)
+static inline void sift(Candidates *candidates, const Box *box, const Surroundings *around,
+                        const PairTerms *pairs, ListEnds *ends)
 {
+    const Terms terms = around->terms;
+    const real reach = reach_of(around), radius = (real)around->guest->radius;
     const int total = candidates->count;
     int reached[CANDIDATES], inner[CANDIDATES], kept[CANDIDATES] = {0}, count = 0;
     for (int i = 0; i < total; i++) {
         const real at[3] = {candidates->at[0][i], candidates->at[1][i], candidates->at[2][i]};
         reached[i] = box_reaches(box, at, reach);
-        inner[i] = is_inner(box, at, reach);
+        inner[i] = is_inner(box, at, terms, radius);
     }
     for (int i = 0; i < total; i++) {
         kept[count] = i;
@@ -62,17 +64,23 @@ static inline void gather(Surroundings *around, const Box *box, Neighbor *list)
     AtomRun run;
     for (BinWalk walk = bin_walk(&host->grid, box->fraction, box->half, reach);
          bin_walk_next(&walk, &host->grid, &field->bin_start[host->first_bin], &run);) {
-        for (int i = run.first; i < run.end; i++) {
-            real at[3];
-            image_offset(&region, &run, &atoms[i], at);
-            for (int k = 0; k < 3; k++)
-                candidates.at[k][candidates.count] = at[k];
-            candidates.atom[candidates.count++] = &atoms[i];
+        while (run.first < run.end) {
+            const int held = candidates.count, left = run.end - run.first;
+            const int taken = left < CANDIDATES - held ? left : CANDIDATES - held;
+            for (int i = 0; i < taken; i++) {
+                real at[3];
+                image_offset(&region, &run, &atoms[run.first + i], at);
+                for (int k = 0; k < 3; k++)
+                    candidates.at[k][held + i] = at[k];
+                candidates.atom[held + i] = &atoms[run.first + i];
+            }
+            run.first += taken;
+            candidates.count += taken;
             if (candidates.count == CANDIDATES)
-                sift(&candidates, &region, reach, pairs, &ends);
+                sift(&candidates, &region, around, pairs, &ends);
         }
     }
-    sift(&candidates, &region, reach, pairs, &ends);
+    sift(&candidates, &region, around, pairs, &ends);
     around->neighbors = (Neighbors){{list, ends.inner_end}, {ends.outer_first, end}};
 }
 

@@ -6,7 +6,8 @@ static PairTerms pair_terms(LennardJones pair, const ForceField *forcefield)
 {
     const double c6 = 4 * pair.epsilon * pow(pair.sigma, 6), c12 = c6 * pow(pair.sigma, 6);
     const double inverse6 = pow(forcefield->cutoff, -6);
-    return (PairTerms){c12, c6, forcefield->shift ? (c12 * inverse6 - c6) * inverse6 : 0};
+    const double shift = forcefield->shift ? (c12 * inverse6 - c6) * inverse6 : 0;
+    return (PairTerms){c12, c6, shift, (float)c12, (float)c6, (float)shift};
 }
 
 /* A guest turns about the middle of its Lennard-Jones sites, where its place says most about its
@@ -69,7 +70,6 @@ void field_add_guests(Field *field, const Interactions *interactions)
                 const LennardJones pair = forcefield_pair(forcefield, given, h);
                 pairs[field->pair_count++] = pair_terms(pair, forcefield);
                 site->repels |= pair.epsilon > 0;
-                guests[g].size = fmax(guests[g].size, pair.epsilon > 0 ? pair.sigma : 0);
             }
         }
     }

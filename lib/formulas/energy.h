@@ -17,7 +17,8 @@ typedef struct {
     real turn[3][3][POSES];
 } Poses;
 
-/* The inner ones are inside the cutoff from anywhere in the box, and need no test for it. */
+/* With charges, the inner ones are those that may be within the Coulomb cutoff. Otherwise they are
+   those inside the cutoff from anywhere in the box, which need no test for it. */
 typedef struct {
     NeighborList inner, outer;
 } Neighbors;
@@ -59,8 +60,17 @@ FORMULA Surroundings surroundings_of(const Field *field, int host, int guest, co
 /* How far from the box an atom can matter. */
 FORMULA real reach_of(const Surroundings *around)
 {
-    return (real)(fmax((double)around->terms.cutoff, around->terms.charges ? COULOMB_CUTOFF : 0) +
-                  around->guest->radius);
+    return REAL_FUNCTION(fmax)(around->terms.cutoff,
+                               around->terms.charges ? (real)COULOMB_CUTOFF : 0) +
+           (real)around->guest->radius;
+}
+
+FORMULA bool is_inner(const Box *box, const real at[3], Terms terms, real guest_radius)
+{
+    const real clear = terms.cutoff - box->radius;
+    return terms.charges
+               ? box_reaches(box, at, (real)COULOMB_CUTOFF + guest_radius)
+               : at[0] * at[0] + at[1] * at[1] + at[2] * at[2] < clear * REAL_FUNCTION(fabs)(clear);
 }
 
 FORMULA void orient(Poses *poses, int slot, const real uniform[3])
@@ -96,8 +106,7 @@ FORMULA void add_electrostatic_site(const Surroundings *around, const FieldSite 
         closest[g] = reals_all(INFINITY);
     add_site_pairs(site, around->neighbors.inner, row, around->terms.cutoff, true, coupling,
                    closest);
-    add_site_pairs(site, around->neighbors.outer, row, around->terms.cutoff, true, coupling,
-                   closest);
+
     UNROLL
     for (int g = 0; g < GROUP; g++) {
         real place[3][LANES], potential[LANES];
@@ -127,13 +136,13 @@ FORMULA void add_site(const Surroundings *around, const FieldSite *given, const 
             place[k][i] = poses->position[k][i] + poses->turn[k][0][i] * body[0] +
                           poses->turn[k][1][i] * body[1] + poses->turn[k][2][i] * body[2];
     place_site(site, place[0], place[1], place[2]);
-    if (around->terms.charges && given->charge != 0) {
+    const PairTerms *row = &around->field->pairs[given->first_pair];
+    if (around->terms.charges && given->charge != 0)
         add_electrostatic_site(around, given, site);
-    } else if (given->repels) {
-        const PairTerms *row = &around->field->pairs[given->first_pair];
+    else if (given->repels)
         add_site_pairs(site, around->neighbors.inner, row, around->terms.cutoff, false, 0, 0);
+    if (given->repels)
         add_site_pairs(site, around->neighbors.outer, row, around->terms.cutoff, false, 0, 0);
-    }
 }
 
 /* `plain` is the guest's own flag, passed apart so that it can be a constant. */

@@ -6,19 +6,22 @@
 
 #include "neighbors.h"
 
-/* erf(αr)/r inside the cutoff, to 2e-7/Å: its Chebyshev interpolant in r², of degree 11. */
+/* erf(αr)/r inside the cutoff, to 5e-8/Å: its Chebyshev interpolant in r², of degree 13. Three
+   short chains in t³ take the place of one long one, on which the processor would wait. */
 FORMULA reals smooth_part(reals r2)
 {
-    const real terms[] = {(real)-4.8502569022e-04, (real)1.2084358781e-03,  (real)-1.3764124507e-03,
-                          (real)2.6075244262e-03,  (real)-6.0276694241e-03, (real)1.0413556515e-02,
-                          (real)-1.5851545691e-02, (real)2.3020384353e-02,  (real)-3.1546268273e-02,
-                          (real)4.1831575629e-02,  (real)-5.8198638984e-02, (real)1.1773709651e-01};
-    const reals t = r2 * (real)(2 / (COULOMB_CUTOFF * COULOMB_CUTOFF)) - 1;
-    reals sum = reals_all(terms[0]);
+    const double terms[] = {1.7669446232e-01,  -8.7807284253e-02, 6.4200525497e-02,
+                            -5.0125026536e-02, 3.8711733502e-02,  -2.8496039220e-02,
+                            1.9522241021e-02,  -1.2544524627e-02, 7.8282687176e-03,
+                            -4.2356011173e-03, 1.5962731239e-03,  -8.1951848145e-04,
+                            7.7937654791e-04,  -3.0498956108e-04};
+    const reals t = r2 * (real)(2 / (COULOMB_CUTOFF * COULOMB_CUTOFF)) - 1, cube = t * t * t;
+    reals chain[3] = {reals_all((real)terms[12]), reals_all((real)terms[13]),
+                      reals_all((real)terms[11])};
     UNROLL
-    for (int i = 1; i < (int)(sizeof terms / sizeof *terms); i++)
-        sum = sum * t + terms[i];
-    return sum;
+    for (int i = 10; i >= 0; i--)
+        chain[i % 3] = chain[i % 3] * cube + (real)terms[i];
+    return chain[0] + t * (chain[1] + t * chain[2]);
 }
 
 /* The weights of the mesh points from the one below a place onwards. `part` is from 0 to 1. */
@@ -53,15 +56,20 @@ FORMULA real mesh_potential(const FieldHost *host, const float *mesh, const doub
     }
     const int64_t row = host->mesh[0] + MESH_PADDING, plane = row * (host->mesh[1] + MESH_PADDING);
     const float *corner = &mesh[host->first_point + first[2] * plane + first[1] * row + first[0]];
-    enum { WIDTH = LANES > 1 ? MESH_PADDING : SPLINE_ORDER }; /* a whole vector on the CPU */
+    /* A row is summed as whole vectors, which the padding leaves room for. */
+    enum { WIDTH = LANES > 1 ? MESH_PADDING : SPLINE_ORDER };
     real along[WIDTH] = {0};
-    for (int z = 0; z < SPLINE_ORDER; z++)
-        for (int y = 0; y < SPLINE_ORDER; y++) {
-            const real across = weight[2][z] * weight[1][y];
-            AS_VECTOR
-            for (int x = 0; x < WIDTH; x++)
-                along[x] += across * corner[z * plane + y * row + x];
+    for (int z = 0; z < SPLINE_ORDER; z++) {
+        const float *rows = &corner[z * plane];
+        AS_VECTOR
+        for (int x = 0; x < WIDTH; x++) {
+            real across = 0;
+            UNROLL
+            for (int y = 0; y < SPLINE_ORDER; y++)
+                across += weight[1][y] * rows[y * row + x];
+            along[x] += weight[2][z] * across;
         }
+    }
     real sum = 0;
     UNROLL
     for (int x = 0; x < SPLINE_ORDER; x++)

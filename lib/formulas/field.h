@@ -4,9 +4,9 @@
 
 #include "bins.h"
 
-/* The Ewald split: erfc(αr) has fallen to 3e-6 at the cutoff. */
-#define COULOMB_CUTOFF 12.0
-#define EWALD_ALPHA (3.3 / COULOMB_CUTOFF)
+/* The Ewald split: erfc(αr) has fallen to 7e-7 at the cutoff. */
+#define COULOMB_CUTOFF 8.0
+#define EWALD_ALPHA (3.5 / COULOMB_CUTOFF)
 #define COULOMB_CONSTANT 167100.9469 /* e²/(4πε₀k_B), in K·Å */
 /* Each axis of a mesh repeats its first points at its end, so that reading it never wraps. */
 enum { SPLINE_ORDER = 6, MESH_PADDING = 8 };
@@ -28,6 +28,7 @@ typedef struct {
 /* U = c12/r¹² − c6/r⁶ − shift inside the cutoff. */
 typedef struct {
     double c12, c6, shift;
+    float rounded_c12, rounded_c6, rounded_shift; /* saves converting in the innermost loop */
 } PairTerms;
 
 typedef struct {
@@ -39,7 +40,6 @@ typedef struct {
 typedef struct {
     int first_site, site_count;
     double radius; /* to the farthest site */
-    double size;   /* the largest σ of any pair */
     bool charged;
     bool plain; /* one site, no charge and no shift, which has a faster loop */
 } FieldGuest;

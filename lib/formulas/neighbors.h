@@ -6,6 +6,12 @@
 #include "field.h"
 #include "real.h"
 
+#if REAL_BITS == 32
+#define PAIR_TERM(pair, name) (pair)->rounded_##name
+#else
+#define PAIR_TERM(pair, name) (pair)->name
+#endif
+
 typedef struct {
     double fraction[3], half[3]; /* the centre and half-widths along the cell's axes */
     double centre[3];
@@ -65,19 +71,13 @@ FORMULA void image_offset(const Box *box, const AtomRun *run, const HostAtom *at
         at[k] = (real)(atom->position[k] + (run->shift[k] - box->centre[k]));
 }
 
-FORMULA bool is_inner(const Box *box, const real at[3], real cutoff)
-{
-    const real clear = cutoff - box->radius;
-    return at[0] * at[0] + at[1] * at[1] + at[2] * at[2] < clear * REAL_FUNCTION(fabs)(clear);
-}
-
 FORMULA Neighbor neighbor_at(const real at[3], const HostAtom *atom, const PairTerms *first_row)
 {
     const PairTerms *terms = &first_row[atom->type];
     const Neighbor neighbor = {{-2 * at[0], -2 * at[1], -2 * at[2]},
                                at[0] * at[0] + at[1] * at[1] + at[2] * at[2],
-                               (real)terms->c12,
-                               (real)terms->c6,
+                               PAIR_TERM(terms, c12),
+                               PAIR_TERM(terms, c6),
                                atom->charge,
                                atom->type};
     return neighbor;

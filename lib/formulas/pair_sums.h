@@ -55,24 +55,23 @@ FORMULA reals within(reals r2, real cutoff, reals value)
 FORMULA void add_site_pairs(SiteGroup *site, NeighborList list, const PairTerms *row, real cutoff,
                             bool charged, real coupling, reals closest[GROUP])
 {
-    UNROLL_ON_GPU(2)
     for (const Neighbor *next = list.first; next != list.end; next++) {
         const Neighbor atom = *next;
-        const real c12 = (real)row[atom.type].c12, c6 = (real)row[atom.type].c6,
-                   shift = (real)row[atom.type].shift;
-        const real charges = coupling * atom.charge;
+        const PairTerms *pair = &row[atom.type];
+        const real c12 = PAIR_TERM(pair, c12), c6 = PAIR_TERM(pair, c6),
+                   shift = PAIR_TERM(pair, shift);
         UNROLL
         for (int g = 0; g < GROUP; g++) {
             const reals r2 = distance_squared(site, g, &atom);
             const reals inverse = charged ? reals_rsqrt(r2) : r2;
             const reals inverse2 = charged ? inverse * inverse : reals_reciprocal(r2);
             const reals inverse6 = inverse2 * inverse2 * inverse2;
-            reals pair = within(r2, cutoff, (c12 * inverse6 - c6) * inverse6 - shift);
+            site->energy[g] += within(r2, cutoff, (c12 * inverse6 - c6) * inverse6 - shift);
             if (charged) {
-                pair += charges * within(r2, (real)COULOMB_CUTOFF, inverse - smooth_part(r2));
+                site->energy[g] += coupling * atom.charge *
+                                   within(r2, (real)COULOMB_CUTOFF, inverse - smooth_part(r2));
                 closest[g] = reals_min(closest[g], r2);
             }
-            site->energy[g] += pair;
         }
     }
 }

@@ -93,7 +93,14 @@ FORMULA reals reals_if_less(reals a, reals b, reals then, reals otherwise)
 
 FORMULA reals reals_min(reals a, reals b)
 {
-    return reals_if_less(a, b, a, b);
+    real first[LANES], second[LANES];
+    memcpy(first, &a, sizeof a);
+    memcpy(second, &b, sizeof b);
+    AS_VECTOR
+    for (int lane = 0; lane < LANES; lane++)
+        first[lane] = first[lane] < second[lane] ? first[lane] : second[lane];
+    memcpy(&a, first, sizeof a);
+    return a;
 }
 
 /* True division: the approximate instructions differ between makers of one instruction set. */

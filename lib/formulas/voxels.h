@@ -48,14 +48,15 @@ FORMULA void place_in_voxel(const VoxelBox *region, int voxel, const real within
                                    along[2] * region->box.half_edge[2][k];
 }
 
-/* In each of its turns, the survey gives a molecule another orientation at the voxels' centres. */
-FORMULA void place_for_survey(const VoxelBox *region, int voxel, int turn, bool plain, Poses *poses,
-                              int slot)
+FORMULA void place_at_centre(const VoxelBox *region, int voxel, Poses *poses, int slot)
 {
     const real centre[3] = {0.5f, 0.5f, 0.5f};
     place_in_voxel(region, voxel, centre, poses, slot);
-    if (plain)
-        return;
+}
+
+/* In each of its turns, the survey gives a molecule another orientation in every voxel. */
+FORMULA void orient_for_survey(int voxel, int turn, Poses *poses, int slot)
+{
     const uint32_t unshifted[3] = {0, 0, 0};
     real uniform[3];
     nth_orientation(unshifted, voxel * 17 + turn, uniform);
@@ -70,9 +71,9 @@ FORMULA bool survey_wants(const WidomJob *job, int turn, float found)
 
 /* Each turn first tries the nearest atoms alone. Most voxels are inside one, and their energy from
    those few is a good enough entry for the map. */
-FORMULA Terms screening_terms(const Field *field, const WidomJob *job)
+FORMULA Terms screening_terms(const WidomJob *job)
 {
-    const Terms terms = {(real)fmin(0.85 * field->guests[job->guest].size, field->cutoff), false};
+    const Terms terms = {job->screening_reach, false};
     return terms;
 }
 

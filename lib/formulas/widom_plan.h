@@ -24,7 +24,8 @@ typedef struct {
     double temperature;
     float survey_reach, survey_offset; /* the survey puts a constant in place of distant atoms */
     int turns, most_turns;             /* of the survey; see survey_wants */
-    float low_enough;
+    float low_enough, screening_reach;
+    int cost; /* of an insertion, in those of a plain guest */
 
     /* The round at hand. */
     bool active;

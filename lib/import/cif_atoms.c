@@ -16,6 +16,12 @@ bool block_has_atoms(const BlockReader *reader)
 {
     static const char *const tags[] = {"_atom_site_fract_x", "_atom_site_cartn_x",
                                        "_atom_site_label", "_atom_site_type_symbol", NULL};
+    for (size_t i = 0; i < reader->block->item_count;
+         i++) { /* a loop cut off before its first row */
+        const CifItem *item = &reader->cif->items[reader->block->first_item + i];
+        if (cif_rows(item) == 0 && strncmp(item->tag, "_atom_site_", strlen("_atom_site_")) == 0)
+            return true;
+    }
     return block_first_item(reader, tags) || !block_is_sound(reader);
 }
 
@@ -73,7 +79,8 @@ static bool find_columns(const BlockReader *reader, const char *charge_tag, bool
         columns->position[k] =
             k ? column_beside(reader, columns->position[0], tag) : block_item(reader, tag);
         if (!columns->position[k])
-            return block_is_sound(reader) && REFUSE(reader->fault, 0, "missing %s", tag);
+            return block_is_sound(reader) &&
+                   REFUSE(reader->fault, 0, "no atoms: %s has no values", tag);
     }
     if (!block_is_sound(reader))
         return false;

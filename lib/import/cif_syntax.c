@@ -173,6 +173,9 @@ static void read_items(Cif *cif, Scanner *scanner, bool looped)
         add_single_value(cif, scanner);
     while (looped && scanner->kind == VALUE)
         add_value(cif, scanner);
+    if (looped && cif->value_count > first_value && cif->values[cif->value_count - 1].text &&
+        strcasecmp(cif->values[cif->value_count - 1].text, "stop_") == 0)
+        cif->value_count--;
     for (size_t i = first_item; i < cif->item_count; i++) {
         CifItem *item = &cif->items[i];
         item->loop_start = first_value;
@@ -205,7 +208,8 @@ bool cif_parse(char *text, Cif *cif, Fault *fault)
         if (scanner.kind == UNCLOSED)
             return REFUSE(fault, line, "a text field starts with ; and never ends");
         if (scanner.kind == VALUE)
-            return REFUSE(fault, line, "'%.40s' belongs to no tag or loop", scanner.text);
+            return REFUSE(fault, line, "'%.40s' belongs to no tag or loop of CIF 1.1",
+                          scanner.text);
         if (scanner.kind == TAG) {
             read_items(cif, &scanner, false);
         } else if (scanner.kind == LOOP) {
@@ -219,7 +223,8 @@ bool cif_parse(char *text, Cif *cif, Fault *fault)
             while (scanner.kind == VALUE && scanner.token_line == line);
         }
     }
-    return cif->block_count > 0 || REFUSE(fault, 0, "not a CIF: there is no data_ line and no tag");
+    return cif->block_count > 0 ||
+           REFUSE(fault, 0, "not a CIF: there is no data_ line and no tag; CSSR goes to cssr2h5");
 }
 
 void cif_free(Cif *cif)

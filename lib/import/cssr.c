@@ -9,6 +9,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 enum { BOND_COLUMNS = 8, MOST_FIELDS = 16, LONGEST_FIELD = 63 };
 
@@ -103,7 +104,9 @@ static bool read_cell(TextFile *file, SiteList *list, Fault *fault)
     CellParameters parameters;
     const char *lengths = next_filled_line(file);
     if (!lengths || !read_cell_line(lengths, parameters.length))
-        return REFUSE(fault, file->line, "no cell: a CSSR file starts with the three cell lengths");
+        return REFUSE(
+            fault, file->line,
+            "no cell: a CSSR file starts with the three cell lengths; CIF goes to cif2h5");
     char *angles = next_filled_line(file);
     char *group = angles ? strcasestr(angles, "SPGR") : NULL;
     if (group)
@@ -114,7 +117,11 @@ static bool read_cell(TextFile *file, SiteList *list, Fault *fault)
         fault->line = file->line;
         return false;
     }
-    return !group || read_space_group(group + strlen("SPGR"), file->line, list, fault);
+    if (group && !read_space_group(group + strlen("SPGR"), file->line, list, fault))
+        return false;
+    if (list->operators.count == 0)
+        sites_warn(list, NO_SYMMETRY);
+    return true;
 }
 
 /* A count too large for its column is written as stars, and is then not `known`. */
@@ -142,16 +149,14 @@ static bool has_point(const Fields *fields, size_t index)
     return index < fields->count && strchr(fields->text[index], '.');
 }
 
-/* Bond columns are whole numbers, and may touch or overflow to stars. The charge is what follows.
- */
-static const char *find_charge(const Fields *fields)
+/* Bond columns are whole numbers, and may touch or overflow to stars. Returns the index of the
+   charge, or 0. One that is a whole number is known only by its place. */
+static size_t find_charge(const Fields *fields)
 {
-    for (size_t i = 3; i < fields->count; i++) {
-        const char *field = fields->text[i];
-        if (field[strspn(field, "0123456789*")] || i == 3 + BOND_COLUMNS)
-            return field;
-    }
-    return NULL;
+    for (size_t i = 3; i < fields->count; i++)
+        if (fields->text[i][strspn(fields->text[i], "0123456789*")])
+            return i;
+    return fields->count == 4 ? 3 : fields->count > 3 + BOND_COLUMNS ? 3 + BOND_COLUMNS : 0;
 }
 
 typedef struct {
@@ -184,7 +189,10 @@ static bool read_atom(const char *line, long number, SiteList *list, Fault *faul
                       "'%s' may be part of the label or a coordinate; join it to the label, or "
                       "give it a decimal point",
                       fields->text[0]);
-    const char *charge = find_charge(fields);
+    const size_t place = find_charge(fields);
+    if (!has_point(fields, 2) && place > 3 && place < 3 + BOND_COLUMNS)
+        return REFUSE(fault, number, "a coordinate seems to be missing");
+    const char *charge = place ? fields->text[place] : NULL;
     if (charge && !parse_number(charge, &atom.site.charge))
         return REFUSE(fault, number, "the charge '%s' is not a number", charge);
     if (list->count && list->has_charges != (charge != NULL))
@@ -208,11 +216,11 @@ static bool read_sites(TextFile *file, SiteList *list, Fault *fault)
     if (!read_cell(file, list, fault) || !read_count(file, list, &count, &known, fault))
         return false;
     const long count_line = file->line;
-    const char *line = next_filled_line(file);
+    char *line = next_filled_line(file);
     if (line && is_title(line))
         line = next_filled_line(file);
     for (; line; line = next_filled_line(file))
-        if (!read_atom(line, file->line, list, fault))
+        if (strcasecmp(trim_blanks(line), "END") != 0 && !read_atom(line, file->line, list, fault))
             return false;
     if (known && count != list->count)
         return REFUSE(fault, count_line,

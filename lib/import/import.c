@@ -24,7 +24,7 @@ static Structures read_file(const char *path, const Format *format, const Import
     Structures structures = {0};
     TextFile file;
     Fault fault;
-    if (textfile_read(&file, path, &fault))
+    if (textfile_read(&file, path, &fault) && textfile_check_ending(&file, &fault))
         format->read(&file, options, &structures);
     else
         structures_add(&structures)->fault = fault;

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-static const double SAME_ATOM = 0.1, LIGHT_BOND = 1.65; /* Å */
+static const double SAME_ATOM = 0.1, LIGHT_BOND = 1.58, BOND_TO_HYDROGEN = 1.3; /* Å */
 static const double FULL_OCCUPANCY = 0.9995, FARTHEST = 1e6, LARGEST_CHARGE = 100;
 
 bool sites_add(SiteList *list, Site site, const char *label, const char *symbol, Fault *fault)
@@ -17,12 +17,16 @@ bool sites_add(SiteList *list, Site site, const char *label, const char *symbol,
         return REFUSE(fault, site.line, "a label is longer than the limit of %d bytes",
                       LONGEST_LABEL);
     site.element = element_of_label(symbol ? symbol : label, &site.doubtful);
+    site.typed = symbol != NULL;
     if (!site.element)
         return REFUSE(fault, site.line, "unknown element in %s '%.63s'",
                       symbol ? "type symbol" : "label", symbol ? symbol : label);
     if (!(dot(site.position, site.position) < FARTHEST * FARTHEST))
         return REFUSE(fault, site.line, "%s has a coordinate past the limit of %g", label,
                       FARTHEST);
+    if (site.occupancy > 1.01)
+        return REFUSE(fault, site.line, "%s has an impossible occupancy, %g", label,
+                      site.occupancy);
     if (fabs(site.charge) > LARGEST_CHARGE)
         return REFUSE(fault, site.line, "%s has an impossible charge, %g", label, site.charge);
     list->sites = reserve(list->sites, &list->capacity, list->count + 1, sizeof site);
@@ -31,8 +35,14 @@ bool sites_add(SiteList *list, Site site, const char *label, const char *symbol,
     return true;
 }
 
+void sites_warn(SiteList *list, const char *warning)
+{
+    text_add(&list->warnings, "%s%s", list->warnings.length ? "; " : "", warning);
+}
+
 void sites_free(SiteList *list)
 {
+    text_free(&list->warnings);
     free(list->sites);
     free(list->operators.items);
     list_free(&list->labels);
@@ -44,7 +54,7 @@ typedef struct {
     size_t per_site, count;
     double *position;
     bool *kept;
-    size_t kept_count, merged_sites;
+    size_t kept_count, merged_sites, partial_sites, doubtful_sites, distant_sites;
     Binned binned;
 } Copies;
 
@@ -106,20 +116,23 @@ static bool admit(Copies *copies, size_t copy, bool allow_overlaps, Fault *fault
 }
 
 /* No metal sits as close to another atom as a bonded carbon, nitrogen, oxygen or hydrogen does. */
-static bool confirm_element(const Copies *copies, size_t copy, Fault *fault)
+static bool confirm_element(Copies *copies, size_t copy, bool allow_overlaps, Fault *fault)
 {
     const Site *site = site_of(copies, copy);
-    if (!site->doubtful || !copies->kept[copy])
+    if (!site->doubtful || copy % copies->per_site != 0)
         return true;
     Search near = search_near(&copies->binned, &copies->position[3 * copy], LIGHT_BOND);
-    while (search_next(&near))
-        if (near.distance > OVERLAP_DISTANCE)
-            return REFUSE(
-                fault, site->line,
-                "the element of %s is ambiguous: it reads as %s, yet has a bond of %.2f A; "
-                "start the label with the element's symbol and a digit",
-                label_of(copies, copy), element_symbol(site->element), near.distance);
-    return true;
+    bool bonded = false;
+    while (!bonded && search_next(&near))
+        bonded = near.distance > OVERLAP_DISTANCE &&
+                 (near.distance < BOND_TO_HYDROGEN ||
+                  site_of(copies, (size_t)near.index)->element != HYDROGEN);
+    copies->doubtful_sites += bonded;
+    return !bonded || site->typed || allow_overlaps ||
+           REFUSE(fault, site->line,
+                  "the element of %s is ambiguous: it reads as %s, yet has a bond of %.2f A; "
+                  "relabel it, add a type symbol, or give --allow-overlaps",
+                  label_of(copies, copy), element_symbol(site->element), near.distance);
 }
 
 static void add_warning(Text *warnings, size_t sites, const char *what)
@@ -128,7 +141,7 @@ static void add_warning(Text *warnings, size_t sites, const char *what)
         text_add(warnings, "%s%s (%zu)", warnings->length ? "; " : "", what, sites);
 }
 
-static void fill_crystal(const Copies *copies, size_t partial_sites, Crystal *crystal)
+static void fill_crystal(const Copies *copies, Crystal *crystal)
 {
     crystal->cell = copies->list->cell;
     crystal->has_charges = copies->list->has_charges;
@@ -142,8 +155,11 @@ static void fill_crystal(const Copies *copies, size_t partial_sites, Crystal *cr
         list_add(&crystal->labels, label_of(copies, copy));
     }
     Text warnings = {0};
+    text_add(&warnings, "%s", text_of(&copies->list->warnings));
     add_warning(&warnings, copies->merged_sites, "merged duplicates");
-    add_warning(&warnings, partial_sites, "partial occupancy");
+    add_warning(&warnings, copies->partial_sites, "partial occupancy");
+    add_warning(&warnings, copies->doubtful_sites, "metal with too short a bond");
+    add_warning(&warnings, copies->distant_sites, "sites far outside the cell");
     crystal->warnings = warnings.data;
 }
 
@@ -158,7 +174,6 @@ bool sites_assemble(const SiteList *list, bool allow_overlaps, Crystal *crystal,
                       list->count, copies.per_site, MOST_ATOMS);
     if (operators_misfit(&list->operators, &list->cell) > WORST_MISFIT)
         return REFUSE(fault, 0, "the symmetry does not fit the cell's lengths and angles");
-    size_t partial_sites = 0;
     for (size_t i = 0; i < list->count; i++) {
         const Site *site = &list->sites[i];
         if (site->occupancy < FULL_OCCUPANCY && !allow_overlaps)
@@ -166,16 +181,20 @@ bool sites_assemble(const SiteList *list, bool allow_overlaps, Crystal *crystal,
                 fault, site->line,
                 "partial occupancy %g at site %s; resolve the disorder or give --allow-overlaps",
                 site->occupancy, list_at(&list->labels, i));
-        partial_sites += site->occupancy < FULL_OCCUPANCY;
+        copies.partial_sites += site->occupancy < FULL_OCCUPANCY;
+        /* Such fractions are likely to be Cartesian coordinates under the wrong name. */
+        copies.distant_sites +=
+            !list->cartesian && fmax(fabs(site->position[0]),
+                                     fmax(fabs(site->position[1]), fabs(site->position[2]))) > 3;
     }
 
     place_copies(&copies);
     bool sound = true;
     for (size_t copy = 0; sound && copy < copies.count; copy++)
-        sound =
-            admit(&copies, copy, allow_overlaps, fault) && confirm_element(&copies, copy, fault);
+        sound = admit(&copies, copy, allow_overlaps, fault) &&
+                confirm_element(&copies, copy, allow_overlaps, fault);
     if (sound)
-        fill_crystal(&copies, partial_sites, crystal);
+        fill_crystal(&copies, crystal);
     binned_free(&copies.binned);
     free(copies.position);
     free(copies.kept);

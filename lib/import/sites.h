@@ -10,6 +10,7 @@ typedef struct {
     double charge, occupancy;
     int element;
     bool doubtful; /* see element_of_label */
+    bool typed;    /* whether a type symbol gave the element */
     long line;
 } Site;
 
@@ -19,11 +20,14 @@ typedef struct {
     Site *sites;
     size_t count, capacity;
     TextList labels;
+    Text warnings;
     Operators operators; /* none stands for P1 */
 } SiteList;
 
 /* Finds the element from `symbol`, or from `label` if that is NULL. */
 bool sites_add(SiteList *list, Site site, const char *label, const char *symbol, Fault *fault);
+#define NO_SYMMETRY "no space group, so read as P1"
+void sites_warn(SiteList *list, const char *warning);
 void sites_free(SiteList *list);
 
 /* Applies the operators, merges duplicates and refuses overlaps. Fills all but the crystal's name,

@@ -108,9 +108,17 @@ static bool match_name(const char *name, const char *choice, Matches *matches)
 static bool find_by_name(const char *given, Matches *matches)
 {
     char name[NAME_SIZE];
-    squeeze(given, " ()", name);
+    squeeze(given, " ~", name);
+    char *bracket = strrchr(name, '(');
+    if (bracket && strspn(bracket + 1, "0123456789") > 1) /* the group's number */
+        *bracket = '\0';
+    replace_all(name, "(", "");
+    replace_all(name, ")", "");
     replace_all(name, "originchoice", ":");
-    if (*name == 'h') /* the Protein Data Bank's letter for R on hexagonal axes */
+    replace_all(name, "o1", ":1");
+    replace_all(name, "o2", ":2");
+    replace_all(name, "3-", "-3"); /* the bar once followed its digit */
+    if (*name == 'h')              /* the Protein Data Bank's letter for R on hexagonal axes */
         *name = 'r';
     char *colon = strchr(name, ':');
     if (colon)
@@ -170,8 +178,11 @@ static bool find_matches(const GroupClues *clues, Matches *matches, bool *by_num
     if (matches->count == 0)
         return REFUSE(fault, clues->line, "there is no space group number %d", clues->number);
     const int number = settings[matches->index[0]].number;
-    if ((clues->number && clues->number != number) ||
-        (name_known && settings[named.index[0]].number != number))
+    bool agree = !name_known;
+    for (int i = 0; i < named.count; i++)
+        agree =
+            agree || strcmp(settings[named.index[i]].hall, settings[matches->index[0]].hall) == 0;
+    if (!agree || (clues->number && clues->number != number))
         return REFUSE(fault, clues->line, "the space group's symbol, name and number disagree");
     return true;
 }
@@ -229,6 +240,10 @@ bool spacegroup_operators(const GroupClues *clues, const Cell *cell, Operators *
         return false;
     keep_fitting(&matches, cell, clues->origin, operators);
     const Setting *first = &settings[matches.index[0]];
+    if (clues->origin && isdigit((unsigned char)*first->choice) &&
+        *first->choice != '0' + clues->origin)
+        return REFUSE(fault, clues->line,
+                      "the file gives both choices of origin for its space group");
     for (int i = 1; i < matches.count; i++) {
         const Setting *other = &settings[matches.index[i]];
         if (*first->choice == '1' && *other->choice == '2')
@@ -237,8 +252,7 @@ bool spacegroup_operators(const GroupClues *clues, const Cell *cell, Operators *
                           "end its name with :1 or :2, or in CSSR give OPT",
                           first->number);
         if (by_number && !clues->standard_setting && strcmp(first->hall, other->hall) != 0)
-            return REFUSE(fault, clues->line,
-                          "space group %d has several settings; give its name or its operators",
+            return REFUSE(fault, clues->line, "space group %d has several settings; give its name",
                           first->number);
     }
     load_operators(matches.index[0], operators);

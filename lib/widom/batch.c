@@ -20,22 +20,24 @@ typedef struct {
 } Extras;
 
 /* The atoms beyond twice σ vary the energy by some tens of kelvin, which matters to the map only in
-   the cold. Charges reach further. */
+   the cold. */
 static Extras prepare_job(const Corrections *corrections, const Field *field, WidomJob *job)
 {
     const FieldGuest *guest = &field->guests[job->guest];
-    const double reach = job->temperature < 200 || guest->charged
-                             ? field->cutoff
-                             : fmin(field->cutoff, fmax(1.9 * guest->size, 1));
-    const double tail = field_tail(field, job->host, job->guest, field->cutoff);
+    const PairTotals totals = field_totals(field, job->host, job->guest);
+    const double reach =
+        fmin(field->cutoff, job->temperature < 200 ? INFINITY : fmax(2 * totals.size, 1));
+    const double tail = tail_beyond(&totals, field->cutoff);
     Extras extras = {.tail = corrections->tail ? tail : 0};
     extras.barrier = corrections->barrier * job->temperature - extras.tail;
+    job->screening_reach = (float)fmin(field->cutoff, 0.9 * totals.size);
     job->survey_reach = (float)reach;
-    job->survey_offset = (float)(field_tail(field, job->host, job->guest, reach) - tail);
+    job->survey_offset = (float)(tail_beyond(&totals, reach) - tail);
     job->turns = guest->radius > 0 ? TURNS : 1;
     job->most_turns =
         guest->radius > 0 && corrections->block_pockets ? TURNS_FOR_POCKETS : job->turns;
     job->low_enough = (float)surely_below(extras.barrier);
+    job->cost = guest->plain ? 1 : guest->site_count * (guest->charged ? 2 : 1);
     job->active = true;
     return extras;
 }

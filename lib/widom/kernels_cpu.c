@@ -86,7 +86,9 @@ static void survey_voxels(const State *state, int brick, int turn, const VoxelLi
         Poses poses;
         real energy[POSES];
         for (int i = 0; i < POSES; i++)
-            place_for_survey(&region, list->voxel[first + i], turn, plain, &poses, i);
+            place_at_centre(&region, list->voxel[first + i], &poses, i);
+        for (int i = 0; i < POSES && !plain; i++)
+            orient_for_survey(list->voxel[first + i], turn, &poses, i);
         energies_of(&around, &poses, energy);
         for (int i = 0; i < POSES && first + i < list->count; i++)
             energies[list->voxel[first + i]] = (float)energy[i] + offset;
@@ -106,7 +108,7 @@ static void survey_brick(const State *state, int brick)
             wanted.voxel[wanted.count] = voxel;
             wanted.count += survey_wants(job, turn, found[voxel]);
         }
-        survey_voxels(state, brick, turn, &wanted, screening_terms(field, job), 0, energies);
+        survey_voxels(state, brick, turn, &wanted, screening_terms(job), 0, energies);
         const float limit = screening_energy(field, job);
         for (int i = 0; i < wanted.count; i++) {
             clear.voxel[clear.count] = wanted.voxel[i];
@@ -148,9 +150,12 @@ static void spread_into_map(const State *state, const WidomJob *job, int brick)
     for (int i = HALO_PLANE + 1; i < HALO_VOXELS - HALO_PLANE - 1; i++)
         other[i] = spread_along(halo, i, 1, job->rise);
     const size_t first = (size_t)brick * BRICK_VOXELS;
+    int inside[BRICK_VOXELS];
+    for (int voxel = 0; voxel < BRICK_VOXELS; voxel++) /* apart, so that it vectorises */
+        inside[voxel] = halo_index(voxel);
     for (int voxel = 0; voxel < BRICK_VOXELS; voxel++)
         state->map[first + (size_t)voxel] =
-            map_entry(state->found[first + (size_t)voxel], other[halo_index(voxel)]);
+            map_entry(state->found[first + (size_t)voxel], other[inside[voxel]]);
 }
 
 /* The loops keep SUM_LANES partial results, which lets the compiler vectorise them as written. */

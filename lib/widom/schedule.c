@@ -7,7 +7,9 @@
 static const double FIRST_GUIDE = 450, COOLING = 2;
 /* The errors of two rounds differ by about 18% by chance. Aiming this low seldom misses. */
 static const double AIM = 0.7;
-static const double LEAST_INSERTIONS = 4096, A_BUSY_VOXEL = 1, MOST_GROWTH = 8;
+/* What a pilot teaches the map lowers the next error too. */
+static const double AFTER_PILOT = 0.75;
+static const double LEAST_INSERTIONS = 4096, A_BUSY_VOXEL = 0.5, MOST_GROWTH = 8;
 static const double ROOM_TEMPERATURE = 290, COLDEST_SIZED = 15;
 /* In units of T. At 4, errors over CoRE MOF 2019 begin to show outliers; 2 costs 15% more. */
 static const double RISE = 2;
@@ -62,8 +64,10 @@ void schedule_round(Schedule *schedule, double busy_voxels, WidomJob *job)
     } else if (goal->insertions) {
         job->insertions = goal->insertions;
     } else {
-        const double needed = pow(schedule->last_error / (AIM * goal->error), 2);
-        const double growth = fmin(fmax(needed, missed_before ? 2 : 0), MOST_GROWTH);
+        const double needed =
+            pow(schedule->last_error * (missed_before ? 1 : AFTER_PILOT) / (AIM * goal->error), 2);
+        const double growth = fmin(fmax(needed, missed_before ? 2 : 0),
+                                   missed_before ? MOST_GROWTH : MOST_GROWTH / 2);
         const double wanted = BLOCKS * ceil(fmax(least, growth * (double)job->insertions) / BLOCKS);
         job->insertions =
             wanted < (double)goal->most_insertions ? (uint64_t)wanted : goal->most_insertions;

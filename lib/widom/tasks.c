@@ -50,7 +50,8 @@ static int box_voxels(double insertions)
 size_t cut_tasks(const WidomJob *job, const double *edges, WidomTask *tasks)
 {
     const double insertions = (double)job->insertions;
-    const double a_task = fmax(TASK_INSERTIONS, insertions / MOST_SLICES);
+    const double a_task =
+        fmax(fmax(TASK_INSERTIONS / job->cost, 16 * BLOCKS), insertions / MOST_SLICES);
     size_t count = 0;
     double low = 0;
     for (int brick = job->first_brick; brick < job->first_brick + job_brick_count(job); brick++) {
@@ -59,7 +60,7 @@ size_t cut_tasks(const WidomJob *job, const double *edges, WidomTask *tasks)
         double from = low;
         for (int slice = 1; tasks && slice <= slices; slice++) {
             const double to = slice == slices ? high : low + (high - low) * slice / slices;
-            *tasks++ = (WidomTask){low, high, from, to, brick, box_voxels(share)};
+            *tasks++ = (WidomTask){low, high, from, to, brick, box_voxels(share * job->cost)};
             from = to;
         }
         count += (size_t)slices;

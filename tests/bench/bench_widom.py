@@ -1,9 +1,9 @@
-"""Widom insertion of one-site guests."""
+"""Widom insertion. Those with charges or many structures need $POREPIPE_DATA."""
 
 import numpy as np
 import oracle
 import raspa
-from support import IRMOF1, Crystal, column, copies_of, shell, table
+from support import IRMOF1, SHARED, Crystal, column, copies_of, shell, table, unpack_core2019
 from timing import event_seconds, kernel_stats, peak_megabytes, wall_seconds
 
 # The obvious kernel: a thread for each insertion, over all atoms, in double.
@@ -89,3 +89,51 @@ def gpu_ten_thousand_materials(folder):
     print(
         f"  largest relative error {max(column(rows, 'henry_err') / column(rows, 'henry_mol_kg_Pa')):.4f}"
     )
+
+
+def cpu_co2_in_cu_btc(folder):
+    path = SHARED / "reference/structures/Cu-BTC.cif"
+    run = "pore-henry {} --guest CO2 --device cpu --threads 1 --seed"
+    ours = np.mean([wall_seconds(f"{run} {seed}", path, repeats=1) for seed in range(8)])
+    shell("cif2h5 {} -o {}", path, folder / "one.h5")
+    peer = raspa.seconds_to_one_percent(folder / "one.h5", "CO2", folder, cycles=500)
+    print(f"  one core, file to table: {ours:.3f} s; RASPA3 {peer:.0f} s; {peer / ours:.0f} times")
+
+
+def gpu_co2_in_cu_btc(folder):
+    paths = folder / "batch.h5", folder / "out.h5"
+    shell(
+        "cif2h5 {} -o {}",
+        copies_of(SHARED / "reference/structures/Cu-BTC.cif", 100, folder / "copies"),
+        paths[0],
+    )
+    run = "insert --guest CO2 --device gpu --stats {} -o {}"
+    device, kernels, _ = kernel_stats(run, *paths, repeats=1)
+    print(
+        f"  {device}: {wall_seconds(run, *paths) * 10:.1f} ms a material, of which kernels {kernels * 10:.1f} ms"
+    )
+
+
+def reference_mofs(folder):
+    core = unpack_core2019(folder)
+    return [core / row["file"] for row in table("cat {}", SHARED / "reference/core2019-ch4.tsv")]
+
+
+def cost_of_blocking(folder, options):
+    files, paths = reference_mofs(folder), (folder / "batch.h5", folder / "out.h5")
+    shell("cif2h5 --allow-overlaps -o {}" + " {}" * len(files), paths[0], *files)
+    plain, blocked = (
+        wall_seconds(f"insert --guest CH4 {options} {more} {{}} -o {{}}", *paths)
+        for more in ("", "--block-pockets")
+    )
+    print(
+        f"  {plain:.2f} s without and {blocked:.2f} s with --block-pockets: {blocked / plain:.2f} times"
+    )
+
+
+def cpu_block_pockets(folder):
+    cost_of_blocking(folder, "--device cpu --threads 1")
+
+
+def gpu_block_pockets(folder):
+    cost_of_blocking(folder, "--device gpu")
