@@ -19,14 +19,15 @@ answer_questions() {
     exit
 }
 
-# Prints "flag" or "value" if the tool $1 has the option $2, going by its help.
-option_kind() {
-    local line pattern="^ +(-.,)? +$2( [^ ]| *\$|  )"
+# Sets `kind` to flag or value if the tool $1 has the option $2, going by its help.
+declare -A help_of
+find_kind() {
+    local pattern=$'\n'" +(-.,)? +$2( [^ ]|  |"$'\n)'
+    kind=
     [[ $2 =~ ^--[a-z-]+$ ]] || return 0
-    while IFS= read -r line; do
-        [[ $line =~ $pattern ]] || continue
-        if [[ ${BASH_REMATCH[2]} == ' '[^\ ] ]]; then echo value; else echo flag; fi
-    done <<<"$("$tools/$1" --help)"
+    [[ ${help_of[$1]-} ]] || help_of[$1]=$("$tools/$1" --help)
+    [[ ${help_of[$1]} =~ $pattern ]] || return 0
+    if [[ ${BASH_REMATCH[2]} == ' '[^\ ] ]]; then kind=value; else kind=flag; fi
 }
 
 # Deals the arguments out among the tools named in `stages`. Each option goes to every stage that
@@ -47,7 +48,7 @@ deal_arguments() {
         name=${1%%=*} known='' words=("$1")
         for stage in "${stages[@]}"; do
             [[ $name != --output || $stage == "${stages[-1]}" ]] || continue
-            kind=$(option_kind "$stage" "$name")
+            find_kind "$stage" "$name"
             [[ $kind ]] || continue
             if [[ $kind == value && $1 != *=* ]]; then
                 (($# > 1)) || misuse "no value for '$1'"
@@ -64,6 +65,7 @@ deal_arguments() {
 }
 
 folder_has() {
+    [[ -d $1 ]] || return 1
     compgen -G "$(printf %q "$1")/*.$2" >/dev/null || compgen -G "$(printf %q "$1")/*.$2.[gG][zZ]" >/dev/null
 }
 

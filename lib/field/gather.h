@@ -57,8 +57,7 @@ static inline void gather(Surroundings *around, const Box *box, Neighbor *list)
     const PairTerms *pairs = &field->pairs[field->sites[around->guest->first_site].first_pair];
     const real reach = reach_of(around);
     const Box region = *box;
-    Candidates candidates;
-    candidates.count = 0;
+    static _Thread_local Candidates candidates; /* left empty by each call */
     Neighbor *const end = list + field->most_neighbors;
     ListEnds ends = {list, end};
     AtomRun run;

@@ -82,9 +82,9 @@ static bool find_columns(const BlockReader *reader, const char *charge_tag, bool
             return block_is_sound(reader) &&
                    REFUSE(reader->fault, 0, "no atoms: %s has no values", tag);
     }
-    if (!block_is_sound(reader))
-        return false;
     const CifItem *first = columns->position[0];
+    if (!first || !block_is_sound(reader))
+        return false;
     columns->label = column_beside(reader, first, "_atom_site_label");
     columns->symbol = column_beside(reader, first, "_atom_site_type_symbol");
     columns->occupancy = column_beside(reader, first, "_atom_site_occupancy");

@@ -45,7 +45,7 @@ static size_t slab_rows(const RowReader *reader)
 
 static void reader_seek(RowReader *reader, const char *path, hid_t type, Span span)
 {
-    if (reader->from != span.from) {
+    if (!reader->entry || reader->from != span.from) {
         reader_close(reader);
         *reader = (RowReader){span.from,
                               layout_find(span.from, path),
