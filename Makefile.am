@@ -1,5 +1,5 @@
 TOOLS = $(bin_PROGRAMS:bin/%$(EXEEXT)=%)
-PIPELINES = pore-henry
+PIPELINES = pore-henry pore-diffuse
 
 bin_PROGRAMS =
 bin_PROGRAMS += bin/cif2h5
@@ -8,6 +8,14 @@ bin_PROGRAMS += bin/cssr2h5
 bin_cssr2h5_SOURCES = tools/cssr2h5.c
 bin_PROGRAMS += bin/insert
 bin_insert_SOURCES = tools/insert.c
+bin_PROGRAMS += bin/xyz2h5
+bin_xyz2h5_SOURCES = tools/xyz2h5.c
+bin_PROGRAMS += bin/birth
+bin_birth_SOURCES = tools/birth.c
+bin_PROGRAMS += bin/ljforce
+bin_ljforce_SOURCES = tools/ljforce.c
+bin_PROGRAMS += bin/advance
+bin_advance_SOURCES = tools/advance.c
 bin_PROGRAMS += bin/reduce
 bin_reduce_SOURCES = tools/reduce.c
 bin_PROGRAMS += bin/h5pick

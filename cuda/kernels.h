@@ -3,6 +3,7 @@
 #define POREPIPE_CUDA_KERNELS_H
 
 #include "config.h"
+#include "formulas/dynamics_plan.h"
 #include "formulas/widom_plan.h"
 
 #ifdef __cplusplus
@@ -10,6 +11,7 @@ extern "C" {
 #endif
 
 extern const WidomKernels widom_gpu_float, widom_gpu_double;
+extern const DynamicsKernels fluid_gpu_float, fluid_gpu_double, guests_gpu_float, guests_gpu_double;
 
 #ifdef __cplusplus
 }

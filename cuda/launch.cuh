@@ -67,6 +67,17 @@ static inline unsigned blocks_for(size_t items, size_t a_block)
     return static_cast<unsigned>((items + a_block - 1) / a_block);
 }
 
+/* Each thread gets the sum over the warp up to and including itself. */
+template <typename T> static __device__ __forceinline__ T warp_running_sum(T sum)
+{
+#pragma unroll
+    for (unsigned gap = 1; gap < WARP; gap *= 2) {
+        const T below = __shfl_up_sync(WHOLE_WARP, sum, gap);
+        sum += threadIdx.x % WARP >= gap ? below : 0;
+    }
+    return sum;
+}
+
 /* How many blocks of `kernel` the card runs at once. */
 template <typename Kernel>
 static cudaError_t resident_blocks(Kernel kernel, int threads, int *blocks)

@@ -7,8 +7,6 @@
 namespace
 {
 
-constexpr size_t MOST_LIST_BYTES = size_t(1) << 30;
-
 struct State {
     const WidomBatch *batch;
     Work work;
@@ -44,11 +42,8 @@ const char *open_batch(void **handle, const WidomBatch *batch)
     TRY(cudaGetDevice(&state->device));
     for (int g = 0; g < batch->field.guest_count; g++)
         state->has_guests[batch->field.guests[g].plain] = true;
-    const size_t a_block = size_t(batch->field.most_neighbors) * WARPS;
-    TRY(resident_blocks(sample_tasks<true>, THREADS, &state->blocks));
-    state->blocks =
-        min(state->blocks, int(blocks_for(MOST_LIST_BYTES, a_block * sizeof(Neighbor))));
-    TRY(state->memory.allocate(&work->lists, a_block * state->blocks));
+    TRY(allocate_lists(&state->memory, sample_tasks<true>, WARPS, &batch->field, &state->blocks,
+                       &work->lists));
     return nullptr;
 }
 

@@ -187,12 +187,8 @@ FORMULA void count_tickets(const Work &work, int brick, uint32_t *tickets)
     if (lane == 0)
         tickets[0] = 0;
     for (int voxel = lane; voxel < BRICK_VOXELS; voxel += WARP) {
-        uint32_t sum = voxel_tickets(&proposal, work.map[size_t(brick) * BRICK_VOXELS + voxel]);
-        UNROLL
-        for (int gap = 1; gap < WARP; gap *= 2) {
-            const uint32_t below = __shfl_up_sync(WHOLE_WARP, sum, gap);
-            sum += lane >= gap ? below : 0;
-        }
+        const uint32_t sum = warp_running_sum(
+            voxel_tickets(&proposal, work.map[size_t(brick) * BRICK_VOXELS + voxel]));
         tickets[voxel + 1] = before + sum;
         before += __shfl_sync(WHOLE_WARP, sum, WARP - 1);
     }

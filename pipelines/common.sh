@@ -41,6 +41,7 @@ deal_arguments() {
         case $1 in
         --) shift; files+=("$@"); break ;;
         -o) set -- --output "${@:2}"; continue ;;
+        -n) set -- --count "${@:2}"; continue ;;
         -q) set -- --quiet "${@:2}"; continue ;;
         -?*) ;;
         *) files+=("$1"); shift; continue ;;

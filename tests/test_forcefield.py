@@ -138,6 +138,13 @@ def test_a_faulty_file_is_named(tmp_path, text, cause):
         ("raspa2/force_field_mixing_rules.def", "\n6\n", "\n5\n", "more interactions than"),
         ("raspa2/force_field_mixing_rules.def", "H_ ", "N_ ", "element H"),
         ("raspa2/pseudo_atoms.def", "\n3\n", "\n4\n", "ends after 3"),
+        ("raspa2/force_field.def", "R_end", "R_edn", "'R_edn'"),
+        (
+            "raspa3/force_field.json",
+            "BinaryInteractions",
+            "BinaryInteraction",
+            "BinaryInteraction cannot",
+        ),
         ("raspa3/Rod.json", "rigid", "flexible", "Rod is flexible"),
         ("raspa3/force_field.json", '"none"', '"morse"', "'morse'"),
         ("raspa3/force_field.json", "false,\n", "false\n", "force_field.json:5"),
@@ -148,3 +155,27 @@ def test_what_cannot_be_modelled_is_refused_by_name(tmp_path, path, old, new, ca
     (tmp_path / path).chmod(0o644)
     (tmp_path / path).write_text((TESTDATA / path).read_text().replace(old, new, 1))
     assert cause in refusal("pore-henry {} --guest Rod --forcefield {}", HOST, folder)
+
+
+def test_an_alkanes_united_atom_is_not_the_hosts_carbon(tmp_path, irmof1):
+    rules = [
+        "Zn_ lennard-jones 60 2.5",
+        "O_ none",
+        "H_ none",
+        "CH2 lennard-jones 56 4",
+        "C lennard-jones 0.8 6.4",
+    ]
+    (tmp_path / "force_field_mixing_rules.def").write_text(
+        "\n".join(["shifted", "no", "5", *rules, "Lorentz-Berthelot"])
+    )
+    assert "element C" in refusal("insert --guest CH2 --forcefield {} {}", tmp_path, irmof1)
+
+
+def test_a_base_cannot_wipe_out_an_earlier_file():
+    command = "insert --print-forcefield --forcefield {} --forcefield dreiding"
+    assert "give it before" in refusal(command, TESTDATA / "methane-pairs.ff", status=2)
+
+
+def test_a_selectivity_of_unlike_runs_is_warned_of(irmof1):
+    pipe = "insert --guest Xe --insertions 64 --tail {} | insert --guest Kr --insertions 64"
+    assert "differ in" in shell(f"{pipe} | reduce --selectivity Xe/Kr", irmof1).stderr

@@ -10,14 +10,17 @@ int main(int argc, char **argv)
          .choice = &export.format},
         {"folder", "DIR", "write a file for each material there", .excludes = "output",
          .text = &export.folder},
+        {"host", NULL, "write the crystals as XYZ, even if the stream has particles",
+         .flag = &export.host},
         {0},
     };
     const Tool tool = {
         .name = "h5export",
-        .summary = "Write a stream's crystals for other programs.",
+        .summary = "Write a stream's crystals or particles for other programs.",
         .details = "Crystals are written in P1, with their charges. Several make the data blocks "
                    "of one CIF, "
-                   "or the frames of one XYZ file.",
+                   "or the frames of one XYZ file. If the stream has particles, XYZ and H5MD give "
+                   "their trajectory, or else their present state.",
         .example = "cif2h5 MFI.cif | h5export -o MFI.cssr",
         .options = options,
     };
@@ -25,7 +28,7 @@ int main(int argc, char **argv)
     export.output = command.output;
     export_settle_format(&export);
 
-    Stream *stream = stream_read(list_at(&command.inputs, 0));
+    Stream *stream = stream_read(command_input(&command));
     export_stream(stream, &export);
     stream_close(stream);
     command_free(&command, options);

@@ -34,7 +34,7 @@ int main(int argc, char **argv)
     pick_check_options(&pick);
 
     Stream *target = stream_create(command.output);
-    Stream *source = stream_read(list_at(&command.inputs, 0));
+    Stream *source = stream_read(command_input(&command));
     pick_materials(target, source, &pick);
     stream_close(source);
     stream_finish(target, text_of(&command.line), "cpu");

@@ -46,7 +46,7 @@ int main(int argc, char **argv)
     if (print) {
         interactions_print(&interactions, command.output);
     } else {
-        Stream *stream = stream_filter(list_at(&command.inputs, 0), command.output);
+        Stream *stream = stream_filter(command_input(&command), command.output);
         widom_insert(stream, &interactions, &insert);
         stream_finish(stream, text_of(&command.line), insert.compute.description);
     }

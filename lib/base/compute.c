@@ -88,6 +88,11 @@ void compute_report(const Compute *compute, double kernel_seconds, double count,
              kernel_seconds > 0 ? count / kernel_seconds : 0, unit);
 }
 
+const char *precision_name(const Compute *compute)
+{
+    return compute->precision == PRECISION_FLOAT ? "float" : "double";
+}
+
 void check_gpu(const char *error)
 {
     if (error)

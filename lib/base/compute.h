@@ -27,6 +27,8 @@ void compute_start(Compute *compute, double core_seconds);
 /* Prints the line of --stats, if it was asked for. */
 void compute_report(const Compute *compute, double kernel_seconds, double count, const char *unit);
 
+const char *precision_name(const Compute *compute);
+
 /* Fails if a launcher in cuda/ returned an error. */
 void check_gpu(const char *error);
 

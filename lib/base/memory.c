@@ -16,6 +16,11 @@ void *allocate(size_t count, size_t size)
     return checked(calloc(larger(count, 1), larger(size, 1)), count, size);
 }
 
+void *allocate_aligned(size_t count, size_t size)
+{
+    return checked(aligned_alloc(size, larger(count, 1) * size), count, size);
+}
+
 void *reallocate(void *array, size_t count, size_t size)
 {
     return checked(reallocarray(array, larger(count, 1), larger(size, 1)), count, size);

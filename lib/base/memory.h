@@ -8,6 +8,8 @@
 
 /* The memory is zeroed. */
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
+/* Not zeroed, and aligned to `size`, which is a power of two. */
+void *allocate_aligned(size_t count, size_t size) __attribute__((returns_nonnull));
 void *reallocate(void *array, size_t count, size_t size) __attribute__((returns_nonnull));
 
 /* Returns `array` with room for `needed` items, growing it geometrically. */

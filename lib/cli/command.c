@@ -38,7 +38,7 @@ static void add_compute_rows(OptionTable *table, Compute *compute)
         {"device", "DEVICE", "auto, cpu, gpu or gpu:N (default $POREPIPE_DEVICE, else auto)",
          .device = compute},
         {"precision", "float|double", "of the kernels", .choice = &compute->precision,
-         .preset = compute->precision == PRECISION_FLOAT ? "float" : "double"},
+         .preset = precision_name(compute)},
         {"stats", NULL, "print the device, kernel time and rate on standard error",
          .flag = &compute->stats, .incidental = true},
         {0},
@@ -167,16 +167,22 @@ static void settle_options(const OptionTable *table)
     }
 }
 
-static void check_inputs(const Tool *tool, TextList *inputs)
+const char *command_input(Command *command)
 {
-    if (tool->operands == ONE_STREAM && inputs->count > 1)
+    if (command->inputs.count == 0 && isatty(STDIN_FILENO))
+        fail_usage("no input: name a file or pipe one in; try '%s --help'", tool_name());
+    if (command->inputs.count == 0)
+        list_add(&command->inputs, "-");
+    return list_at(&command->inputs, 0);
+}
+
+static void check_inputs(const Tool *tool, Command *command)
+{
+    if (tool->operands <= OPTIONAL_STREAM && command->inputs.count > 1)
         fail_usage("one input only, but '%s' is a second; h5merge joins streams",
-                   list_at(inputs, 1));
-    if (inputs->count)
-        return;
-    if (isatty(STDIN_FILENO))
-        fail_usage("no input: name a file or pipe one in; try '%s --help'", tool->name);
-    list_add(inputs, "-");
+                   list_at(&command->inputs, 1));
+    if (tool->operands != OPTIONAL_STREAM)
+        command_input(command);
 }
 
 Command command_parse(const Tool *tool, int argc, char **argv)
@@ -196,7 +202,7 @@ Command command_parse(const Tool *tool, int argc, char **argv)
         answer_and_exit(tool, &table);
     settle_options(&table);
     if (!is_standalone(&table))
-        check_inputs(tool, &command.inputs);
+        check_inputs(tool, &command);
     else if (command.inputs.count)
         fail_usage("these options read no input, but '%s' was given", list_at(&command.inputs, 0));
     if (table.threads)

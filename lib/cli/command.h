@@ -4,7 +4,7 @@
 
 #include "cli/option.h"
 
-typedef enum { ONE_STREAM, MANY_STREAMS, FILES_OR_FOLDERS } Operands;
+typedef enum { ONE_STREAM, OPTIONAL_STREAM, MANY_STREAMS, FILES_OR_FOLDERS } Operands;
 
 typedef struct {
     const char *name;
@@ -17,13 +17,15 @@ typedef struct {
 } Tool;
 
 typedef struct {
-    TextList inputs;    /* "-" stands for standard input; empty only after a standalone option */
+    TextList inputs;    /* "-" stands for standard input; empty only if the tool needs none */
     const char *output; /* NULL for standard output */
     Text line;          /* for the history, quoted for a shell */
 } Command;
 
 /* Answers --help and --version itself, and stops on misuse. */
 Command command_parse(const Tool *tool, int argc, char **argv);
+/* The first input, which is standard input if none was named. */
+const char *command_input(Command *command);
 /* Also frees the lists that `options` filled. */
 void command_free(Command *command, const Option *options);
 

@@ -77,6 +77,17 @@ static void add_items(const Option *option, const char *value)
     list_free(&items);
 }
 
+static void store_tuple(const Option *option, const char *value)
+{
+    TextList items = {0};
+    split_at(value, ',', &items);
+    if (items.count != option->size)
+        fail_usage("--%s takes %s, not '%s'", option->name, option->value, value);
+    for (size_t i = 0; i < items.count; i++)
+        option->number[i] = number_in_range(option, list_at(&items, i));
+    list_free(&items);
+}
+
 void option_store(const Option *option, const char *value)
 {
     if (option->flag)
@@ -85,6 +96,8 @@ void option_store(const Option *option, const char *value)
         fail_usage("--%s needs a value (%s)", option->name, option->value);
     else if (option->text)
         *option->text = value;
+    else if (option->number && option->size)
+        store_tuple(option, value);
     else if (option->number)
         *option->number = number_in_range(option, value);
     else if (option->count)

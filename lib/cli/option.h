@@ -20,6 +20,7 @@ typedef struct {
     bool required;
     bool standalone;    /* with it the tool reads nothing, and no option is required */
     bool incidental;    /* cannot change the result, so the history leaves it out */
+    size_t size;        /* if not 0, `number` takes this many, separated by commas */
     double least, most; /* the range of a number or count */
 
     /* Exactly one of these is set. It gives the value's type and where it goes. */

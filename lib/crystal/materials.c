@@ -140,6 +140,16 @@ bool materials_next_slab(const Materials *materials, int parts, Slab *slab)
     return true;
 }
 
+Crystal *materials_read_all(const Materials *materials, int parts)
+{
+    Crystal *crystals = allocate(materials->count, sizeof *crystals);
+    for (Slab slab = {0}; materials_next_slab(materials, parts, &slab);) {
+        memcpy(&crystals[slab.first], slab.crystals, slab.count * sizeof *crystals);
+        memset(slab.crystals, 0, slab.count * sizeof *crystals);
+    }
+    return crystals;
+}
+
 /* Text waits in memory, since a column's width is known only at its end. */
 struct MaterialWriter {
     Stream *stream;

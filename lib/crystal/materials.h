@@ -32,6 +32,9 @@ typedef struct {
 /* Start from a zeroed slab. The call that returns false frees it. */
 bool materials_next_slab(const Materials *materials, int parts, Slab *slab);
 
+/* All at once; see crystals_free. */
+Crystal *materials_read_all(const Materials *materials, int parts);
+
 typedef struct MaterialWriter MaterialWriter;
 
 MaterialWriter *materials_create(Stream *stream);

@@ -5,6 +5,8 @@
 #include "base/progress.h"
 #include "crystal/materials.h"
 #include "export/crystal_files.h"
+#include "export/frames.h"
+#include "particles/particles.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -17,10 +19,9 @@ static const struct {
     void (*write)(FILE *file, const Crystal *crystal, const char *title);
     bool holds_many;
 } FORMATS[] = {
-    [EXPORT_CIF] = {".cif", write_cif, true},
-    [EXPORT_CSSR] = {".cssr", write_cssr, false},
-    [EXPORT_XYZ] = {".xyz", write_xyz, true},
-    [EXPORT_EXTXYZ] = {".extxyz", write_xyz, true},
+    [EXPORT_CIF] = {".cif", write_cif, true}, [EXPORT_CSSR] = {".cssr", write_cssr, false},
+    [EXPORT_XYZ] = {".xyz", write_xyz, true}, [EXPORT_EXTXYZ] = {".extxyz", write_xyz, true},
+    [EXPORT_H5MD] = {".h5md", NULL, false},
 };
 
 void export_settle_format(ExportOptions *options)
@@ -87,7 +88,7 @@ static void write_own_file(const ExportOptions *options, const Crystal *crystal,
     free(path);
 }
 
-void export_stream(const Stream *stream, const ExportOptions *options)
+static void export_hosts(const Stream *stream, const ExportOptions *options)
 {
     Materials materials = materials_read(stream);
     check_materials(&materials, options);
@@ -110,4 +111,17 @@ void export_stream(const Stream *stream, const ExportOptions *options)
     list_free(&titles);
     list_free(&files);
     materials_free(&materials);
+}
+
+void export_stream(const Stream *stream, const ExportOptions *options)
+{
+    const bool is_xyz = options->format == EXPORT_XYZ || options->format == EXPORT_EXTXYZ;
+    const bool of_particles = options->format == EXPORT_H5MD ||
+                              (is_xyz && !options->host && stream_has(stream, PARTICLES_TABLE));
+    if (of_particles && (options->folder || options->host))
+        fail_usage("--folder and --host are for crystals, and this would write particles");
+    if (!of_particles)
+        export_hosts(stream, options);
+    else
+        (is_xyz ? export_xyz_frames : export_h5md)(stream, options->output);
 }

@@ -4,13 +4,21 @@
 
 #include "stream/stream.h"
 
-#define EXPORT_FORMATS "cif|cssr|xyz|extxyz"
-typedef enum { EXPORT_CIF, EXPORT_CSSR, EXPORT_XYZ, EXPORT_EXTXYZ, EXPORT_UNSET } ExportFormat;
+#define EXPORT_FORMATS "cif|cssr|xyz|extxyz|h5md"
+typedef enum {
+    EXPORT_CIF,
+    EXPORT_CSSR,
+    EXPORT_XYZ,
+    EXPORT_EXTXYZ,
+    EXPORT_H5MD,
+    EXPORT_UNSET
+} ExportFormat;
 
 typedef struct {
     int format;         /* an ExportFormat */
     const char *folder; /* for a file a material; otherwise all go to `output` */
     const char *output;
+    bool host; /* even if there are particles */
 } ExportOptions;
 
 /* Takes an unset format from the output's extension, or stops with a usage message. */

@@ -11,8 +11,8 @@
 Interactions interactions_create(const InteractionOptions *options)
 {
     TextList names = {0};
-    Interactions result = {.forcefield =
-                               forcefield_load(&options->forcefields, &options->guests, &names),
+    Interactions result = {.forcefield = forcefield_load(options->stored, &options->forcefields,
+                                                         &options->guests, &names),
                            .no_charges = options->no_charges};
     ForceField *forcefield = &result.forcefield;
     forcefield->cutoff = options->cutoff > 0 ? options->cutoff : forcefield->cutoff;
@@ -22,7 +22,8 @@ Interactions interactions_create(const InteractionOptions *options)
         list_add(&names, forcefield->guests[i].name);
     result.guests = allocate(names.count, sizeof(const Guest *));
     for (size_t i = 0; i < names.count; i++) {
-        result.guests[result.guest_count] = forcefield_guest(forcefield, list_at(&names, i));
+        result.guests[result.guest_count] = result.last_named =
+            forcefield_guest(forcefield, list_at(&names, i));
         size_t first = 0;
         while (result.guests[first] != result.guests[result.guest_count])
             first++;

@@ -7,7 +7,8 @@
 /* As the command line gives them. */
 typedef struct {
     TextList guests, forcefields;
-    double cutoff; /* 0 for the force field's own */
+    const char *stored; /* a force field from the stream, to start from; or NULL */
+    double cutoff;      /* 0 for the force field's own */
     bool shift, tail, no_charges;
 } InteractionOptions;
 
@@ -27,6 +28,7 @@ typedef struct {
     ForceField forcefield;
     const Guest **guests;
     size_t guest_count;
+    const Guest *last_named;
     bool no_charges;
 } Interactions;
 

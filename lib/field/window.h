@@ -1,4 +1,5 @@
-/* Whether a guest can cross a given place below a given energy. */
+/* Exact energies for the planners: whether a guest can cross a window, and what it meets at points.
+ */
 #ifndef POREPIPE_FIELD_WINDOW_H
 #define POREPIPE_FIELD_WINDOW_H
 
@@ -13,6 +14,10 @@ typedef struct {
     /* Searches the disc, and all orientations, for an energy below `limit`. It uses no random
        numbers, so what is blocked does not depend on the seed. */
     bool (*passable)(const Field *field, int host, int guest, const Window *window, double limit);
+    /* Of the field's first guest, of one site, in its first host, at fractional places that lie
+       within `half` of `centre`. */
+    void (*energies)(const Field *field, const double centre[3], const double half[3],
+                     const double *fraction, size_t count, double *energy);
 } WindowKernels;
 
 #endif

@@ -127,4 +127,29 @@ static bool passable(const Field *field, int host, int guest, const Window *wind
     return descent.best.energy < limit;
 }
 
-const WindowKernels KERNEL_NAME(window) = {passable};
+static void energies(const Field *field, const double centre[3], const double half[3],
+                     const double *fraction, size_t count, double *energy)
+{
+    const BinGrid *grid = &field->hosts->grid;
+    const Box box = box_around(grid, centre, half);
+    Surroundings around = surroundings_of(field, 0, 0, &box, all_terms(field, field->guests));
+    Neighbor *list = reallocate(NULL, (size_t)field->most_neighbors, sizeof *list);
+    gather(&around, &box, list);
+    Poses poses = {0};
+    for (size_t first = 0; first < count; first += POSES) {
+        const size_t taken = smaller(count - first, POSES);
+        for (size_t i = 0; i < 3 * taken; i++) {
+            const double *at = &fraction[3 * (first + i / 3)];
+            const size_t k = i % 3;
+            poses.position[k][i / 3] = (real)(at[0] * grid->axis[0][k] + at[1] * grid->axis[1][k] +
+                                              at[2] * grid->axis[2][k] - box.centre[k]);
+        }
+        real found[POSES];
+        pose_energies(&around, around.guest->plain, &poses, found);
+        for (size_t i = 0; i < taken; i++)
+            energy[first + i] = found[i];
+    }
+    free(list);
+}
+
+const WindowKernels KERNEL_NAME(window) = {passable, energies};

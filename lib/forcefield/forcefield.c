@@ -77,6 +77,14 @@ bool forcefield_set_host(ForceField *field, const char *name, bool is_element,
     return true;
 }
 
+bool forcefield_has_host(const ForceField *field, const char *name)
+{
+    size_t h = 0;
+    while (h < field->host_count && strcasecmp(field->hosts[h].name, name) != 0)
+        h++;
+    return h < field->host_count;
+}
+
 static size_t find_pair(const ForceField *field, const char *site, const char *host)
 {
     size_t i = 0;

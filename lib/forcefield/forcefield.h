@@ -67,6 +67,7 @@ bool forcefield_set_mixing(ForceField *field, const char *rule, Fault *fault);
 Guest *forcefield_set_guest(ForceField *field, const char *name, double mass, Fault *fault);
 bool guest_add_site(Guest *guest, const char *name, GuestSite site, Fault *fault);
 
+bool forcefield_has_host(const ForceField *field, const char *name);
 /* NULL if there is none. Letter case does not matter. */
 const Guest *forcefield_find_guest(const ForceField *field, const char *name);
 /* Stops with a usage message if there is none. */

@@ -13,6 +13,7 @@ typedef struct {
     PseudoAtoms pseudo_atoms;
     char *raspa_folder; /* where the last RASPA force field was */
     bool raspa3;
+    const char *own_file; /* the last in our own format */
 } Loader;
 
 static const char *base_name(const char *path)
@@ -36,10 +37,18 @@ static char *load_molecule(Loader *loader, const char *path)
     return name;
 }
 
+static void check_order(const Loader *loader, const char *source)
+{
+    if (loader->own_file)
+        fail_usage("%s replaces all host types and pairs, so give it before %s", source,
+                   loader->own_file);
+}
+
 /* Takes over `folder`. RASPA has no fallback for an element that its files lack, so nor is there
  * here. */
 static void load_raspa(Loader *loader, char *folder, const char *json)
 {
+    check_order(loader, folder);
     free(loader->raspa_folder);
     loader->raspa_folder = folder;
     loader->raspa3 = json != NULL;
@@ -56,8 +65,10 @@ static void load_source(Loader *loader, const char *source)
     const char *base = base_name(source);
     struct stat status;
     const bool exists = stat(source, &status) == 0;
-    if (!exists && forcefield_set_base(&loader->field, source))
+    if (!exists && forcefield_set_base(&loader->field, source)) {
+        check_order(loader, source);
         return;
+    }
     if (exists && S_ISDIR(status.st_mode)) {
         char *json = string_format("%s/force_field.json", source);
         load_raspa(loader, string_format("%s", source), access(json, F_OK) == 0 ? json : NULL);
@@ -72,6 +83,7 @@ static void load_source(Loader *loader, const char *source)
         free(load_molecule(loader, source));
     } else {
         forcefield_read(&loader->field, source);
+        loader->own_file = source;
     }
 }
 
@@ -97,11 +109,16 @@ static void find_raspa_guest(Loader *loader, const char *name)
     free(path);
 }
 
-ForceField forcefield_load(const TextList *sources, const TextList *guests, TextList *names)
+ForceField forcefield_load(const char *stored, const TextList *sources, const TextList *guests,
+                           TextList *names)
 {
     Loader loader = {.field = forcefield_builtin()};
+    if (stored)
+        forcefield_read_stored(&loader.field, stored);
     for (size_t i = 0; i < sources->count; i++)
         load_source(&loader, list_at(sources, i));
+    if (loader.raspa_folder && guests->count == 0)
+        fail_usage("a RASPA force field has only the guests that --guest names");
     for (size_t i = 0; i < guests->count; i++) {
         const char *guest = list_at(guests, i);
         const bool is_file = ends_in(guest, ".def") || ends_in(guest, ".json");

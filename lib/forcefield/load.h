@@ -4,8 +4,9 @@
 
 #include "forcefield/forcefield.h"
 
-/* Lays each source over the built-in force field, in turn. Each of `guests` is a name or a RASPA
-   molecule file; their names are added to `names`. */
-ForceField forcefield_load(const TextList *sources, const TextList *guests, TextList *names);
+/* Lays `stored`, unless it is NULL, and then each source over the built-in force field, in turn.
+   Each of `guests` is a name or a RASPA molecule file; their names are added to `names`. */
+ForceField forcefield_load(const char *stored, const TextList *sources, const TextList *guests,
+                           TextList *names);
 
 #endif

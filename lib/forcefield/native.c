@@ -28,14 +28,6 @@ static bool has_site(const Guest *guest, const char *name)
     return s < guest->site_count;
 }
 
-static bool has_host(const ForceField *field, const char *name)
-{
-    size_t h = 0;
-    while (h < field->host_count && strcasecmp(field->hosts[h].name, name) != 0)
-        h++;
-    return h < field->host_count;
-}
-
 static bool any_has_site(const ForceField *field, const char *name)
 {
     size_t g = 0;
@@ -103,12 +95,14 @@ static bool read_site(Reader *reader, Lines *lines)
 static bool read_pair(Reader *reader, Lines *lines)
 {
     const ForceField *field = reader->field;
-    const bool in_order = any_has_site(field, lines->words[1]) && has_host(field, lines->words[2]);
+    const bool in_order =
+        any_has_site(field, lines->words[1]) && forcefield_has_host(field, lines->words[2]);
     const char *site = lines->words[in_order ? 1 : 2], *host = lines->words[in_order ? 2 : 1];
-    if (!any_has_site(field, site) || !has_host(field, host))
+    if (!any_has_site(field, site) || !forcefield_has_host(field, host))
         return REFUSE(
             &lines->fault, 0,
-            "%.63s and %.63s are not a guest's site and a host's element or label defined above",
+            "%.63s and %.63s are not a guest's site and a host's element or label defined above; "
+            "insert --print-forcefield lists the sites",
             lines->words[1], lines->words[2]);
     return forcefield_set_pair(reader->field, site, host, parameters_at(lines, 3), &lines->fault);
 }
@@ -149,17 +143,17 @@ static void end_guest(Reader *reader)
     reader->guest = NULL;
 }
 
-void forcefield_read(ForceField *field, const char *path)
+static void read_lines(ForceField *field, Lines opened)
 {
-    Reader reader = {.field = field};
+    Reader reader = {.field = field, .lines = opened};
     Lines *lines = &reader.lines;
-    for (lines_open(lines, path); lines_next(lines);) {
+    while (lines_next(lines)) {
         size_t k = 0;
         while (k < COUNT_OF(KEYWORDS) && !word_is(lines, 0, KEYWORDS[k].keyword))
             k++;
         if (k == COUNT_OF(KEYWORDS))
             fail("%s:%ld: unknown keyword '%.40s'; insert --print-forcefield shows the format",
-                 path, lines->file.line, lines->words[0]);
+                 lines->path, lines->file.line, lines->words[0]);
         if (lines->count <= KEYWORDS[k].least || lines->count > KEYWORDS[k].most + 1)
             LINES_FAIL(lines, "expected %s %s", KEYWORDS[k].keyword, KEYWORDS[k].arguments);
         if (KEYWORDS[k].read != read_site) {
@@ -171,6 +165,20 @@ void forcefield_read(ForceField *field, const char *path)
     end_guest(&reader);
     list_free(&reader.seen);
     lines_close(lines);
+}
+
+void forcefield_read(ForceField *field, const char *path)
+{
+    Lines lines;
+    lines_open(&lines, path);
+    read_lines(field, lines);
+}
+
+void forcefield_read_stored(ForceField *field, const char *text)
+{
+    Lines lines = {.path = "the stream's force field"};
+    text_add(&lines.file.text, "%s", text);
+    read_lines(field, lines);
 }
 
 static void add_numbers(Text *text, LennardJones parameters, const double *more, size_t count)
@@ -211,7 +219,7 @@ char *forcefield_text(const ForceField *field, const Guest *const *guests, size_
         size_t g = 0;
         while (g < count && !has_site(guests[g], pair->site))
             g++;
-        if (g < count && has_host(field, pair->host)) {
+        if (g < count && forcefield_has_host(field, pair->host)) {
             text_add(&text, "pair %s %s", pair->site, pair->host);
             add_numbers(&text, pair->parameters, NULL, 0);
         }

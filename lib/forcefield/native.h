@@ -6,6 +6,8 @@
 
 /* Lays the file over what `field` has. */
 void forcefield_read(ForceField *field, const char *path);
+/* The same for a text that a stream holds. */
+void forcefield_read_stored(ForceField *field, const char *text);
 
 /* All that bears on the guests, complete in itself. The caller frees it. */
 char *forcefield_text(const ForceField *field, const Guest *const *guests, size_t count);

@@ -31,10 +31,10 @@ bool add_pseudo_site(Guest *guest, const PseudoAtoms *table, const char *name,
     const size_t index = list_find(&table->names, name);
     if (index == table->names.count ||
         (!table->atoms[index].has_charge && strcmp(name, guest->name) != 0))
-        return REFUSE(
-            fault, 0,
-            "there is no pseudo atom '%.63s'; give its RASPA force field with --forcefield first",
-            name);
+        return REFUSE(fault, 0,
+                      "there is no pseudo atom '%.63s'; it must be in a RASPA force field that "
+                      "--forcefield gave before",
+                      name);
     const PseudoAtom *atom = &table->atoms[index];
     if (!atom->has_parameters)
         return REFUSE(fault, 0,
@@ -54,9 +54,16 @@ bool set_named_host(ForceField *field, const char *name, const PseudoAtom *atom,
     return forcefield_set_host(field, name, is_element, atom->parameters, atom->charge, fault);
 }
 
-bool set_either_way(ForceField *field, const char *a, const char *b, LennardJones parameters,
-                    Fault *fault)
+bool set_either_way(ForceField *field, const PseudoAtoms *table, const char *a, const char *b,
+                    LennardJones parameters, Fault *fault)
 {
+    for (int k = 0; k < 2; k++) {
+        const char *name = k ? b : a;
+        if (list_find(&table->names, name) == table->names.count &&
+            !forcefield_has_host(field, name))
+            return REFUSE(fault, 0, "the pair names '%.63s', which the force field does not define",
+                          name);
+    }
     return forcefield_set_pair(field, a, b, parameters, fault) &&
            forcefield_set_pair(field, b, a, parameters, fault);
 }

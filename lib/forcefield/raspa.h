@@ -24,8 +24,8 @@ bool add_pseudo_site(Guest *guest, const PseudoAtoms *table, const char *name,
 /* A host type: by element if the name is an element's symbol, and else by label. */
 bool set_named_host(ForceField *field, const char *name, const PseudoAtom *atom, Fault *fault);
 /* RASPA does not say which of the two is the guest's. */
-bool set_either_way(ForceField *field, const char *a, const char *b, LennardJones parameters,
-                    Fault *fault);
+bool set_either_way(ForceField *field, const PseudoAtoms *table, const char *a, const char *b,
+                    LennardJones parameters, Fault *fault);
 
 /* Each replaces all host types and pairs. RASPA2's other files are found beside its mixing rules.
  */

@@ -72,7 +72,8 @@ static void read_rule(ForceField *field, PseudoAtoms *table, TextList *wild_elem
                 forcefield_set_host(field, name, is_element, rule.parameters, 0, &lines->fault));
 }
 
-/* Where both C_ and C have rules, C is a guest's united atom and host carbon follows C_. */
+/* Where both O_ and O have rules, host oxygen follows O_. Beside CH2 or CH, C is the last of the
+   alkanes' united atoms, with a σ of 6 Å, and no host's carbon. */
 static void add_named_hosts(ForceField *field, const PseudoAtoms *table,
                             const TextList *wild_elements, Lines *lines)
 {
@@ -81,7 +82,10 @@ static void add_named_hosts(ForceField *field, const PseudoAtoms *table,
         const PseudoAtom *atom = &table->atoms[i];
         const bool covered =
             list_find(wild_elements, name) < wild_elements->count && atom->charge == 0;
-        if (atom->has_parameters && !covered)
+        const bool alkane =
+            strcmp(name, "C") == 0 && (list_find(&table->names, "CH2") < table->names.count ||
+                                       list_find(&table->names, "CH") < table->names.count);
+        if (atom->has_parameters && !covered && !alkane)
             lines_check(lines, set_named_host(field, name, atom, &lines->fault));
     }
 }
@@ -108,7 +112,7 @@ static void read_mixing_rules(ForceField *field, PseudoAtoms *table, const char 
     lines_close(&lines);
 }
 
-static void read_overrides(ForceField *field, const char *path)
+static void read_overrides(ForceField *field, const PseudoAtoms *table, const char *path)
 {
     Lines lines;
     lines_open(&lines, path);
@@ -120,7 +124,7 @@ static void read_overrides(ForceField *field, const char *path)
             const size_t stem = length_without(lines.words[k], strlen(lines.words[k]), "_");
             lines.words[k][stem] = '\0';
         }
-        lines_check(&lines, set_either_way(field, lines.words[0], lines.words[1],
+        lines_check(&lines, set_either_way(field, table, lines.words[0], lines.words[1],
                                            read_potential(&lines, 2), &lines.fault));
     }
     if (lines_count(&lines, "the number of mixing rules to overwrite") > 0)
@@ -139,7 +143,7 @@ void raspa2_read_forcefield(ForceField *field, PseudoAtoms *table, const char *f
         read_pseudo_atoms(table, atoms);
     read_mixing_rules(field, table, rules);
     if (access(overrides, F_OK) == 0)
-        read_overrides(field, overrides);
+        read_overrides(field, table, overrides);
     free(atoms);
     free(rules);
     free(overrides);

@@ -102,10 +102,12 @@ static void read_rules(Document *document, ForceField *field)
     }
     const char *key;
     json_t *value;
-    json_object_foreach(document->root, key, value) if ((strcasestr(key, "ExternalField") ||
-                                                         strcasestr(key, "Polarization")) &&
-                                                        !json_is_false(value))
-        fail("%s: %s cannot be modelled", document->path, key);
+    json_object_foreach(
+        document->root, key,
+        value) if (((strcasestr(key, "Interaction") && strcasecmp(key, "SelfInteractions") != 0 &&
+                     strcasecmp(key, "BinaryInteractions") != 0) ||
+                    strcasestr(key, "ExternalField") || strcasestr(key, "Polarization")) &&
+                   !json_is_false(value)) fail("%s: %s cannot be modelled", document->path, key);
 }
 
 void raspa3_read_forcefield(ForceField *field, PseudoAtoms *table, const char *path)
@@ -130,6 +132,8 @@ void raspa3_read_forcefield(ForceField *field, PseudoAtoms *table, const char *p
         atom->mass = json_number_value(member(entry, "mass"));
         atom->charge =
             member(entry, "charge") ? number_in(&document, member(entry, "charge"), "a charge") : 0;
+        /* RASPA3's own waters leave their bare charges out of the interactions. */
+        atom->has_parameters |= atom->charge != 0 && json_is_false(member(entry, "framework"));
         if (atom->has_parameters && !json_is_false(member(entry, "framework")))
             check(&document, set_named_host(field, name, atom, &document.fault));
     }
@@ -139,8 +143,8 @@ void raspa3_read_forcefield(ForceField *field, PseudoAtoms *table, const char *p
             text_in(&document, json_array_get(member(entry, "names"), 0), "a pair's first name");
         const char *b =
             text_in(&document, json_array_get(member(entry, "names"), 1), "a pair's second name");
-        check(&document,
-              set_either_way(field, a, b, read_potential(&document, entry, a), &document.fault));
+        check(&document, set_either_way(field, table, a, b, read_potential(&document, entry, a),
+                                        &document.fault));
     }
     json_decref(document.root);
 }

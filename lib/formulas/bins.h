@@ -15,6 +15,7 @@ typedef struct {
 /* The atoms `first` to `end`, moved by `shift`. */
 typedef struct {
     int first, end;
+    int image[3]; /* the shift, in cells */
     double shift[3];
 } AtomRun;
 
@@ -52,7 +53,7 @@ FORMULA bool bin_walk_next(BinWalk *walk, const BinGrid *grid, const int *bin_st
 {
     if (walk->at[2] > walk->high[2])
         return false;
-    int image[3], bin[3];
+    int *image = run->image, bin[3];
     UNROLL
     for (int k = 0; k < 3; k++) {
         image[k] = floor_divide(walk->at[k], grid->bins[k]);

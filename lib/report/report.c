@@ -7,7 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const Report *const REPORTS[] = {&STRUCTURE_REPORT, &INSERT_REPORT, &HISTORY_REPORT};
+static const Report *const REPORTS[] = {&STRUCTURE_REPORT, &INSERT_REPORT,  &PARTICLES_REPORT,
+                                        &LJFORCE_REPORT,   &ADVANCE_REPORT, &HISTORY_REPORT};
 
 static const Report *report_named(const char *name)
 {
@@ -104,8 +105,9 @@ Table report_streams(const TextList *inputs, const TextList *names, const Report
     const Report **reports = allocate(count, sizeof *reports);
     for (size_t i = 0; i < count; i++) {
         reports[i] = i < names->count ? report_named(list_at(names, i)) : extra;
-        if (count > 1 && reports[i] == &HISTORY_REPORT)
-            fail_usage("the history has no materials, so it cannot be joined to another table");
+        if (count > 1 && (reports[i] == &HISTORY_REPORT || reports[i] == &PARTICLES_REPORT))
+            fail_usage("the table of %s has rows of its own kind, and cannot be joined to another",
+                       reports[i]->name);
     }
     Table whole = report_stream(list_at(inputs, 0), reports, count);
     for (size_t i = 1; i < inputs->count; i++) {

@@ -15,7 +15,8 @@ typedef struct Report {
 } Report;
 
 /* A new stage adds its report here and to the list in report.c. */
-extern const Report STRUCTURE_REPORT, INSERT_REPORT, HISTORY_REPORT;
+extern const Report STRUCTURE_REPORT, INSERT_REPORT, PARTICLES_REPORT, LJFORCE_REPORT,
+    ADVANCE_REPORT, HISTORY_REPORT;
 
 /* The table of --selectivity A/B. The caller frees it. */
 Report *selectivity_report(const char *guests);

@@ -52,6 +52,18 @@ static void fill(const Report *report, Table *table, const Materials *materials)
         fail("%s has no temperature with both %s and %s; add them with insert --guest %s,%s",
              stream_name(materials->stream), self->guests[0], self->guests[1], self->guests[0],
              self->guests[1]);
+    for (size_t p = 0; p < pair_count; p++)
+        if (strcmp(pairs[p][0]->model, pairs[p][1]->model) != 0)
+            tell("warning: at %g K, %s and %s differ in their host's parameters, cutoff, shift, "
+                 "tail or blocking",
+                 pairs[p][0]->temperature, self->guests[0], self->guests[1]);
+    size_t involved = 0;
+    for (size_t i = 0; i < count; i++)
+        involved += strcasecmp(results[i].guest, self->guests[0]) == 0 ||
+                    strcasecmp(results[i].guest, self->guests[1]) == 0;
+    if (involved > 2 * pair_count)
+        tell("leaving out the temperatures that only one of %s and %s has", self->guests[0],
+             self->guests[1]);
     for (Slab slab = {0}; materials_next_slab(materials, 0, &slab);)
         for (size_t i = 0; i < slab.count; i++)
             for (size_t p = 0; p < pair_count; p++)

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void write_raw(Stream *stream, const char *path, const char *name, hid_t type, hid_t space,
-                      const void *value)
+void attribute_write(Stream *stream, const char *path, const char *name, hid_t type, hid_t space,
+                     const void *value)
 {
     const hid_t attribute =
         was_written(stream, H5Acreate_by_name(stream->file, path, name, type, space, H5P_DEFAULT,
@@ -19,7 +19,7 @@ static void write_raw(Stream *stream, const char *path, const char *name, hid_t 
 static void set(Stream *stream, const char *path, const char *name, hid_t type, const void *value)
 {
     const hid_t scalar = H5Screate(H5S_SCALAR);
-    write_raw(stream, path, name, type, scalar, value);
+    attribute_write(stream, path, name, type, scalar, value);
     H5Sclose(scalar);
 }
 
@@ -134,7 +134,7 @@ void attributes_copy(Stream *target, const Stream *source, const char *path)
         if (attribute_exists(target, path, name))
             continue;
         Raw raw = read_raw(source, path, name);
-        write_raw(target, path, name, raw.type, raw.space, raw.bytes);
+        attribute_write(target, path, name, raw.type, raw.space, raw.bytes);
         raw_free(&raw);
     }
     list_free(&names);

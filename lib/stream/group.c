@@ -69,3 +69,33 @@ void stream_add_group(Stream *stream, const char *path, const char *parent)
     if (parent)
         attribute_set_text(stream, path, "parent", parent);
 }
+
+static void remove_children_of(Stream *stream, const char *parent, TextList *removed)
+{
+    TextList names = stream_children(stream, "/");
+    for (size_t i = 0; i < names.count; i++) {
+        char *path = string_format("/%s", list_at(&names, i));
+        char *own = attribute_exists(stream, path, "parent")
+                        ? attribute_text(stream, path, "parent")
+                        : NULL;
+        if (strcmp(path, parent) == 0 || (own && strcmp(own, parent) == 0)) {
+            was_written(stream, H5Ldelete(stream->file, path, H5P_DEFAULT));
+            list_add(removed, path);
+        }
+        free(own);
+        free(path);
+    }
+    list_free(&names);
+}
+
+void stream_remove_table(Stream *stream, const char *path)
+{
+    TextList removed = {0};
+    remove_children_of(stream, path, &removed);
+    for (size_t i = 0; i < removed.count; i++) {
+        char *parent = string_format("%s", list_at(&removed, i));
+        remove_children_of(stream, parent, &removed);
+        free(parent);
+    }
+    list_free(&removed);
+}

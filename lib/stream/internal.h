@@ -25,6 +25,9 @@ hid_t text_type(size_t width);
 hid_t native_type(NumberType type);
 void refuse_variable_length(const Stream *stream, const char *path, hid_t type);
 
+void attribute_write(Stream *stream, const char *path, const char *name, hid_t type, hid_t space,
+                     const void *value);
+
 /* An open dataset, seen as rows. */
 typedef struct {
     const Stream *stream;

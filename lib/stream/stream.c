@@ -143,13 +143,19 @@ Stream *stream_filter(const char *input, const char *output)
     return stream;
 }
 
-Stream *stream_create(const char *output)
+Stream *stream_create_plain(const char *output)
 {
     Stream *stream = stream_new("the new stream");
     open_output(stream, output);
     const hid_t creation = timeless_properties(H5P_FILE_CREATE);
     stream->file = was_written(stream, open_hdf5(stream, creation));
     H5Pclose(creation);
+    return stream;
+}
+
+Stream *stream_create(const char *output)
+{
+    Stream *stream = stream_create_plain(output);
     attribute_set_text(stream, "/", "format", "porepipe");
     attribute_set_count(stream, "/", "format_version", FORMAT_VERSION);
     return stream;
@@ -172,6 +178,11 @@ void stream_finish(Stream *stream, const char *command_line, const char *device)
 {
     progress_clear();
     history_record(stream, command_line, device);
+    stream_deliver(stream);
+}
+
+void stream_deliver(Stream *stream)
+{
     was_written(stream, H5Fflush(stream->file, H5F_SCOPE_LOCAL));
     was_written(stream, H5Fclose(stream->file));
     if (!stream->output.temporary)

@@ -18,6 +18,10 @@ Stream *stream_filter(const char *input, const char *output);
 /* Adds this run to the history and delivers the file. */
 void stream_finish(Stream *stream, const char *command_line, const char *device);
 
+/* For a file in another program's format, with no mark or history of ours. */
+Stream *stream_create_plain(const char *output);
+void stream_deliver(Stream *stream);
+
 /* The input's name, for messages. */
 const char *stream_name(const Stream *stream);
 _Noreturn void stream_damaged(const Stream *stream, const char *path, const char *cause);
@@ -28,5 +32,7 @@ bool stream_is_group(const Stream *stream, const char *path);
 TextList stream_children(const Stream *stream, const char *path);
 /* Adds a group, in place of any at `path`. A table names its `parent`; others give NULL. */
 void stream_add_group(Stream *stream, const char *path, const char *parent);
+/* Removes a table, if it is there, and all at the top level that descend from it. */
+void stream_remove_table(Stream *stream, const char *path);
 
 #endif

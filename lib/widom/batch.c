@@ -1,10 +1,11 @@
 #include "widom/batch.h"
 
-#include "base/compute.h"
 #include "base/memory.h"
+#include "cuda/kernels.h"
 #include "field/field.h"
 #include "widom/pockets.h"
 
+#include <omp.h>
 #include <stdlib.h>
 
 /* Orientations that the survey tries in each voxel: always, and near the barrier. */
@@ -12,6 +13,37 @@ enum { TURNS = 2, TURNS_FOR_POCKETS = 16 };
 /* Blocked pockets matter only as a share of W: to this many times the goal's error, and not at all
    below this share of the best open voxel's weight. */
 static const double POCKET_ERROR = 3, NEGLIGIBLE = 1e-4;
+
+static const double LONGEST_BRICK = 4.8; /* Å */
+static const double MOST_BRICKS = 1 << 20;
+
+DECLARE_CPU_KERNELS(WidomKernels, widom);
+DECLARE_CPU_KERNELS(WindowKernels, window);
+
+void choose_kernels(const Compute *compute, Sampler *sampler, Corrections *corrections)
+{
+    static const WidomKernels *const cpu[][PRECISION_COUNT] = CPU_KERNELS(widom);
+    static const WidomKernels *const gpu[] = GPU_KERNELS(widom);
+    static const WindowKernels *const windows[][PRECISION_COUNT] = CPU_KERNELS(window);
+    const bool on_gpu = compute->device == DEVICE_GPU;
+    sampler->kernels = (on_gpu ? gpu : cpu[compute->instruction_set])[compute->precision];
+    sampler->launch_insertions = on_gpu ? 4e9 : 4e6 * omp_get_max_threads();
+    corrections->windows = windows[compute->instruction_set][compute->precision];
+}
+
+double cut_bricks(const char *name, const Cell *cell, int bricks[3])
+{
+    const Cell reduced = cell_reduced(cell);
+    double count = 1;
+    for (int k = 0; k < 3; k++) {
+        bricks[k] = (int)ceil(sqrt(dot(reduced.axis[k], reduced.axis[k])) / LONGEST_BRICK);
+        count *= bricks[k];
+    }
+    if (count > MOST_BRICKS)
+        fail("%s: the cell, of %.3g A^3, is past the limit of about 1e8 A^3", name,
+             cell_volume(cell));
+    return count;
+}
 
 typedef struct {
     double tail, barrier; /* K; the barrier is for energies without the tail */
@@ -78,6 +110,21 @@ static void block_pockets(const Rounds *rounds, const Corrections *corrections, 
         check_gpu(kernels->write_map(rounds->state, job->first_brick, voxels, map));
     free(map);
     free(closed);
+}
+
+float *map_open_pores(Sampler *sampler, const Corrections *corrections, const Field *field,
+                      WidomJob *job)
+{
+    Extras extras = prepare_job(corrections, field, job);
+    Rounds *rounds = rounds_survey(sampler, field, job, 1);
+    block_pockets(rounds, corrections, job, &extras, &(WidomResult){0});
+    const size_t voxels = (size_t)job_brick_count(job) * BRICK_VOXELS;
+    float *map = job->active ? reallocate(NULL, voxels, sizeof *map) : NULL;
+    if (map)
+        check_gpu(sampler->kernels->read_map(rounds->state, 0, voxels, map));
+    free(extras.pocket_map);
+    rounds_free(rounds);
+    return map;
 }
 
 /* A second run of the jobs that have pockets, on those alone, gives the share of W that they held.

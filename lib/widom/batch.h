@@ -2,6 +2,8 @@
 #ifndef POREPIPE_WIDOM_BATCH_H
 #define POREPIPE_WIDOM_BATCH_H
 
+#include "base/compute.h"
+#include "crystal/cell.h"
 #include "field/window.h"
 #include "widom/rounds.h"
 
@@ -12,6 +14,16 @@ typedef struct {
     double barrier; /* in units of T */
     const WindowKernels *windows;
 } Corrections;
+
+void choose_kernels(const Compute *compute, Sampler *sampler, Corrections *corrections);
+
+/* Cuts the reduced cell, which is the one that a field uses. Returns the number of bricks, or fails
+   past the documented limit. */
+double cut_bricks(const char *name, const Cell *cell, int bricks[3]);
+
+/* The survey of one job, with its pockets out of bounds. NULL if no pore is open. */
+float *map_open_pores(Sampler *sampler, const Corrections *corrections, const Field *field,
+                      WidomJob *job);
 
 /* The jobs need their host, guest, bricks, key and temperature. */
 void run_batch(Sampler *sampler, const Corrections *corrections, const Field *field, WidomJob *jobs,

@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "crystal/materials.h"
-#include "cuda/kernels.h"
 #include "field/guests.h"
 #include "widom/batch.h"
 #include "widom/store.h"
@@ -11,14 +10,9 @@
 #include <omp.h>
 #include <stdlib.h>
 
-static const double LONGEST_BRICK = 4.8; /* Å */
-static const double MOST_BRICKS = 1 << 20;
 enum { NAMED_WARNINGS = 5 };
 /* A batch should fill the device. On the CPU it should also fit the cache. */
 enum { GPU_BATCH_BRICKS = 1 << 19, THREAD_BATCH_BRICKS = 1 << 11 };
-
-DECLARE_CPU_KERNELS(WidomKernels, widom);
-DECLARE_CPU_KERNELS(WindowKernels, window);
 
 /* A case is one guest at one temperature. */
 typedef struct {
@@ -32,22 +26,10 @@ typedef struct {
     double batch_bricks, bricks_done, bricks_in_all;
 } Run;
 
-/* Cuts the reduced cell, which is the one that the field uses. Returns the number of bricks. */
-static double cut_bricks(const Cell *cell, int bricks[3])
-{
-    const Cell reduced = cell_reduced(cell);
-    double count = 1;
-    for (int k = 0; k < 3; k++) {
-        bricks[k] = (int)ceil(sqrt(dot(reduced.axis[k], reduced.axis[k])) / LONGEST_BRICK);
-        count *= bricks[k];
-    }
-    return count;
-}
-
 static double bricks_of(const Crystal *crystal)
 {
     int bricks[3];
-    return crystal->count ? cut_bricks(&crystal->cell, bricks) : 0;
+    return crystal->count ? cut_bricks(crystal->name, &crystal->cell, bricks) : 0;
 }
 
 /* Refuses what is past a limit before any work, and guesses the seconds on one core. */
@@ -70,27 +52,12 @@ static double look_ahead(Run *run, const Materials *materials)
         if (atoms == 0)
             continue;
         int shape[3];
-        const double bricks = cut_bricks(&materials->cell[m], shape);
-        if (bricks > MOST_BRICKS)
-            fail("%s: the cell, of %.3g A^3, is past the limit of about 1e8 A^3", name,
-                 cell_volume(&materials->cell[m]));
+        const double bricks = cut_bricks(name, &materials->cell[m], shape);
         run->bricks_in_all += bricks * (double)run->cases;
         pairs += (bricks * BRICK_VOXELS + insertions) *
                  (100 + atoms_in_reach(name, &materials->cell[m], atoms, reach));
     }
     return pairs * cost * (double)run->options->temperatures.count / pairs_a_second;
-}
-
-static void choose_kernels(Run *run, const Compute *compute)
-{
-    static const WidomKernels *const cpu[][PRECISION_COUNT] = CPU_KERNELS(widom);
-    static const WidomKernels *const gpu[] = GPU_KERNELS(widom);
-    static const WindowKernels *const windows[][PRECISION_COUNT] = CPU_KERNELS(window);
-    const bool on_gpu = compute->device == DEVICE_GPU;
-    run->sampler.kernels = (on_gpu ? gpu : cpu[compute->instruction_set])[compute->precision];
-    run->corrections.windows = windows[compute->instruction_set][compute->precision];
-    run->sampler.launch_insertions = on_gpu ? 4e9 : 4e6 * omp_get_max_threads();
-    run->batch_bricks = on_gpu ? GPU_BATCH_BRICKS : THREAD_BATCH_BRICKS * omp_get_max_threads();
 }
 
 /* NULL if the case can be run in this host, and otherwise its status. */
@@ -122,7 +89,7 @@ static WidomJob job_for(const Run *run, const Crystal *crystals, size_t host, si
         .key = random_key(run->options->seed, "insert", run->interactions->guests[guest]->name,
                           crystals[host].name),
     };
-    cut_bricks(&crystals[host].cell, job.bricks);
+    cut_bricks(crystals[host].name, &crystals[host].cell, job.bricks);
     return job;
 }
 
@@ -188,7 +155,10 @@ void widom_insert(Stream *stream, const Interactions *interactions, InsertOption
                                options->barrier, NULL}};
     Materials materials = materials_read(stream);
     compute_start(&options->compute, look_ahead(&run, &materials));
-    choose_kernels(&run, &options->compute);
+    choose_kernels(&options->compute, &run.sampler, &run.corrections);
+    run.batch_bricks = options->compute.device == DEVICE_GPU
+                           ? GPU_BATCH_BRICKS
+                           : THREAD_BATCH_BRICKS * omp_get_max_threads();
 
     run.writers = allocate(run.cases, sizeof(ResultWriter *));
     for (size_t which = 0; which < run.cases; which++)

@@ -27,8 +27,7 @@ struct ResultWriter {
 static void record_options(Stream *stream, const char *table, const InsertOptions *options)
 {
     attribute_set_count(stream, table, "seed", options->seed);
-    attribute_set_text(stream, table, "precision",
-                       options->compute.precision == PRECISION_FLOAT ? "float" : "double");
+    attribute_set_text(stream, table, "precision", precision_name(&options->compute));
     attribute_set_count(stream, table, "block_pockets", options->block_pockets);
     if (options->block_pockets)
         attribute_set_number(stream, table, "block_barrier", options->barrier);
@@ -116,11 +115,25 @@ static void read_estimates(const Stream *stream, const char *table, size_t first
     free(weighted_energy);
 }
 
+static char *read_model(const Stream *stream, const char *table)
+{
+    char *text = attribute_text(stream, table, "forcefield");
+    const char *guest = text ? strstr(text, "\nguest ") : NULL;
+    const double barrier = attribute_exists(stream, table, "block_barrier")
+                               ? attribute_number(stream, table, "block_barrier")
+                               : -1;
+    char *model =
+        string_format("%.*s%g", guest ? (int)(guest - text) : 0, guest ? text : "", barrier);
+    free(text);
+    return model;
+}
+
 static StoredResults read_table(const Stream *stream, const char *table, size_t materials)
 {
     column_expect_rows(stream, table, "status", materials);
     const StoredResults results = {
         .guest = attribute_text(stream, table, "guest"),
+        .model = read_model(stream, table),
         .temperature = attribute_number(stream, table, "temperature"),
         .status = column_read_text(stream, table, "status", 0, materials),
         .estimate = allocate(materials, sizeof(Estimate)),
@@ -153,6 +166,7 @@ void results_free(StoredResults *tables, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         free(tables[i].guest);
+        free(tables[i].model);
         list_free(&tables[i].status);
         free(tables[i].estimate);
         free(tables[i].insertions);

@@ -20,6 +20,7 @@ void results_close(ResultWriter *writer);
 /* One table, with a row for each material. */
 typedef struct {
     char *guest;
+    char *model; /* all that made it but the guest and the sampling */
     double temperature;
     TextList status;
     Estimate *estimate;

@@ -1,0 +1,142 @@
+/* Launches the kernels for reduced particles. Compiled once for each precision. */
+#include "cuda/fluid_kernels.cuh"
+#include "cuda/kernels.h"
+
+#include <stdlib.h>
+
+namespace
+{
+
+struct State {
+    Work work;
+    int tiles;
+    bool any_periodic, sorted;
+    DeviceMemory memory;
+};
+
+const char *plan_tiles(State *state, const System *system)
+{
+    int *starts =
+        static_cast<int *>(calloc(system->count / TILE + system->cluster_count + 1, sizeof(int)));
+    if (!starts)
+        return "the host is out of memory";
+    for (const Cluster *cluster = system->clusters;
+         cluster < system->clusters + system->cluster_count; cluster++) {
+        state->any_periodic |= cluster->periodic;
+        for (int i = 0; i < cluster->count && !cluster->periodic; i += TILE)
+            starts[state->tiles++] = cluster->first + i;
+    }
+    state->work.tile_start = starts;
+    const cudaError_t status = state->memory.mirror(&state->work.tile_start, state->tiles);
+    free(starts);
+    TRY(status);
+    return nullptr;
+}
+
+const char *open_system(void **handle, const System *system, const Particle *particles)
+{
+    State *state = static_cast<State *>(*handle = calloc(1, sizeof(State)));
+    if (!state)
+        return "the host is out of memory";
+    Work *work = &state->work;
+    Fluid *fluid = &work->fluid;
+    DeviceMemory *memory = &state->memory;
+    const size_t count = system->count, clusters = system->cluster_count;
+    bool listed = false;
+    for (size_t c = 0; c < clusters; c++)
+        listed |= system->clusters[c].listed;
+    fluid->system = *system;
+    TRY(memory->mirror(&fluid->system.clusters, clusters));
+    TRY(memory->mirror(&fluid->system.cluster_of, count));
+    TRY(memory->allocate(&fluid->particles, count));
+    TRY(upload(fluid->particles, particles, count));
+    TRY(memory->allocate(&fluid->particle_at, count));
+    TRY(memory->allocate(&fluid->point, count));
+    TRY(memory->allocate(&fluid->anchor, count));
+    TRY(memory->allocate(&fluid->fold, 3 * count));
+    TRY(memory->allocate(&fluid->list_length, count));
+    TRY(memory->allocate(&fluid->list, listed ? (count + WARP) * LIST_SIZE : 0));
+    TRY(memory->allocate(&fluid->bin_start, system->bin_count));
+    TRY(memory->allocate(&fluid->stale, clusters));
+    TRY(memory->allocate(&fluid->image_shift, clusters * IMAGES));
+    TRY(memory->allocate(&work->bin_of, count));
+    TRY(memory->allocate(&work->unsorted, count));
+    TRY(memory->allocate(&work->bin_fill, system->bin_count));
+    TRY(cudaMemset(work->bin_fill, 0, system->bin_count * sizeof(int)));
+    TRY(memory->allocate(&work->signals, 1));
+    if (clusters)
+        fill_image_shifts<<<blocks_for(clusters * IMAGES, THREADS), THREADS>>>(*work);
+    /* Loads the kernels now, so that the first step costs what any other does. */
+    cudaFuncAttributes attributes;
+    TRY(cudaFuncGetAttributes(&attributes, all_pair_forces<true>));
+    TRY(cudaFuncGetAttributes(&attributes, count_bins));
+    TRY(cudaFuncGetAttributes(&attributes, start_bins));
+    TRY(cudaFuncGetAttributes(&attributes, fill_bins));
+    TRY(cudaFuncGetAttributes(&attributes, order_bins));
+    return plan_tiles(state, system);
+}
+
+void close_system(void *handle)
+{
+    static_cast<State *>(handle)->memory.release();
+    free(handle);
+}
+
+cudaError_t sort_stale(State *state)
+{
+    const Work &work = state->work;
+    const System &system = work.fluid.system;
+    const unsigned blocks = blocks_for(system.count, THREADS);
+    const Signals quiet = {0, -1};
+    count_bins<<<blocks, THREADS>>>(work);
+    start_bins<<<system.cluster_count, SCAN_THREADS>>>(work);
+    fill_bins<<<blocks, THREADS>>>(work);
+    order_bins<<<blocks, THREADS>>>(work);
+    if (state->any_periodic)
+        make_lists<<<blocks, THREADS>>>(work);
+    cudaMemsetAsync(work.fluid.stale, 0, system.cluster_count * sizeof(int));
+    state->sorted = true;
+    return cudaMemcpyAsync(work.signals, &quiet, sizeof quiet, cudaMemcpyHostToDevice);
+}
+
+template <bool FULL> void compute_forces(const State *state, double dt)
+{
+    if (state->any_periodic)
+        periodic_forces<FULL>
+            <<<blocks_for(state->work.fluid.system.count, THREADS), THREADS>>>(state->work, dt);
+    if (state->tiles)
+        all_pair_forces<FULL><<<state->tiles, TILE_WARPS * WARP>>>(state->work, dt);
+}
+
+const char *advance(void *handle, uint64_t first, uint64_t steps, int *runaway)
+{
+    State *state = static_cast<State *>(handle);
+    const System &system = state->work.fluid.system;
+    if (!state->sorted)
+        TRY(sort_stale(state));
+    if (steps == 0)
+        compute_forces<true>(state, 0);
+    Signals signals = {0, -1};
+    for (uint64_t step = 0; step < steps && signals.runaway < 0; step++) {
+        start_step<<<blocks_for(system.count, THREADS), THREADS>>>(state->work, first + step);
+        TRY(download(&signals, state->work.signals, 1));
+        if (signals.any_stale)
+            TRY(sort_stale(state));
+        (step + 1 == steps ? compute_forces<true> : compute_forces<false>)(state, system.dt);
+    }
+    *runaway = signals.runaway;
+    TRY(cudaGetLastError());
+    TRY(cudaDeviceSynchronize());
+    return nullptr;
+}
+
+const char *read_particles(void *handle, Particle *particles)
+{
+    const Fluid &fluid = static_cast<State *>(handle)->work.fluid;
+    TRY(download(particles, fluid.particles, fluid.system.count));
+    return nullptr;
+}
+
+} // namespace
+
+const DynamicsKernels KERNEL_NAME(fluid) = {open_system, advance, read_particles, close_system};

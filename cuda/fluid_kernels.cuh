@@ -1,0 +1,230 @@
+/* Reduced particles on the GPU: a thread for each slot, except for all pairs. */
+#ifndef POREPIPE_CUDA_FLUID_KERNELS_CUH
+#define POREPIPE_CUDA_FLUID_KERNELS_CUH
+
+#include "cuda/launch.cuh"
+#include "formulas/fluid.h"
+
+namespace
+{
+
+enum { THREADS = 128, SCAN_THREADS = 1024 };
+/* For all pairs, a block takes a tile of particles, and its warps share out the others. */
+enum { EACH = 2, TILE = EACH * WARP, TILE_WARPS = 8 };
+
+/* What the host must know after each drift. */
+struct Signals {
+    int any_stale, runaway;
+};
+
+struct Work {
+    Fluid fluid;
+    int *bin_of, *bin_fill, *unsorted;
+    const int *tile_start;
+    Signals *signals;
+};
+
+FORMULA int thread_index()
+{
+    return blockIdx.x * blockDim.x + threadIdx.x;
+}
+
+FORMULA bool is_stale(const Fluid &fluid, int slot)
+{
+    return slot < fluid.system.count && fluid.stale[fluid.system.cluster_of[slot]];
+}
+
+__global__ void fill_image_shifts(const Work work)
+{
+    const int i = thread_index();
+    if (i >= work.fluid.system.cluster_count * IMAGES)
+        return;
+    work.fluid.image_shift[i] = shift_of_image(&work.fluid.system.clusters[i / IMAGES], i % IMAGES);
+    if (i % IMAGES == 0)
+        work.fluid.stale[i / IMAGES] = true;
+}
+
+__global__ void start_step(const Work work, uint64_t step)
+{
+    const int slot = thread_index();
+    if (slot >= work.fluid.system.count)
+        return;
+    bool stale;
+    if (!start_slot(&work.fluid, slot, step, &stale))
+        atomicMax(&work.signals->runaway, work.fluid.system.cluster_of[slot]);
+    if (stale) {
+        atomicMax(&work.fluid.stale[work.fluid.system.cluster_of[slot]], 1);
+        atomicMax(&work.signals->any_stale, 1);
+    }
+}
+
+__global__ void count_bins(const Work work)
+{
+    const int i = thread_index();
+    double fold[3];
+    if (is_stale(work.fluid, i))
+        atomicAdd(&work.bin_fill[work.bin_of[i] = fold_particle(cluster_at(&work.fluid, i),
+                                                                &work.fluid.particles[i], fold)],
+                  1);
+}
+
+/* A block for each cluster turns its counts into starts. */
+__global__ void start_bins(const Work work)
+{
+    __shared__ int totals[SCAN_THREADS / WARP];
+    const Cluster *cluster = &work.fluid.system.clusters[blockIdx.x];
+    const int entries = cluster->grid.bins[0] * cluster->grid.bins[1] * cluster->grid.bins[2] + 1,
+              lane = threadIdx.x % WARP;
+    for (int first = 0, before = cluster->first; first < entries && work.fluid.stale[blockIdx.x];
+         first += SCAN_THREADS) {
+        const int bin = first + threadIdx.x,
+                  own = bin < entries ? work.bin_fill[cluster->first_bin + bin] : 0;
+        const int sum = warp_running_sum(own);
+        if (lane == WARP - 1)
+            totals[threadIdx.x / WARP] = sum;
+        __syncthreads();
+        const int total = totals[lane], running = warp_running_sum(total);
+        const int earlier = __shfl_sync(WHOLE_WARP, running - total, threadIdx.x / WARP);
+        if (bin < entries)
+            work.fluid.bin_start[cluster->first_bin + bin] = before + earlier + sum - own;
+        before += __shfl_sync(WHOLE_WARP, running, WARP - 1);
+        __syncthreads();
+    }
+}
+
+/* Leaves the counts at 0 for the next sort. */
+__global__ void fill_bins(const Work work)
+{
+    const int i = thread_index();
+    if (is_stale(work.fluid, i))
+        work.unsorted[work.fluid.bin_start[work.bin_of[i]] +
+                      atomicSub(&work.bin_fill[work.bin_of[i]], 1) - 1] = i;
+}
+
+/* Atomics filled each bin in any order. Ranking its members makes the order reproducible. */
+__global__ void order_bins(const Work work)
+{
+    const int i = thread_index();
+    if (!is_stale(work.fluid, i))
+        return;
+    const int first = work.fluid.bin_start[work.bin_of[i]],
+              end = work.fluid.bin_start[work.bin_of[i] + 1];
+    const bool periodic = cluster_at(&work.fluid, i)->periodic;
+    int slot = periodic ? first : i;
+    for (int other = first; other < end && periodic; other++)
+        slot += work.unsorted[other] < i;
+    work.fluid.particle_at[slot] = i;
+    anchor_slot(&work.fluid, slot);
+}
+
+/* A warp's lists are interleaved, so that it reads them together. */
+FORMULA uint32_t *list_of(const Fluid &fluid, int slot)
+{
+    return &fluid.list[size_t(slot / WARP) * WARP * LIST_SIZE + slot % WARP];
+}
+
+__global__ void make_lists(const Work work)
+{
+    const int slot = thread_index();
+    if (is_stale(work.fluid, slot) && cluster_at(&work.fluid, slot)->listed)
+        list_slot(&work.fluid, slot, list_of(work.fluid, slot), WARP);
+}
+
+template <bool FULL>
+__global__ void __launch_bounds__(THREADS) periodic_forces(const Work work, double dt)
+{
+    const Fluid &fluid = work.fluid;
+    const int slot = thread_index();
+    if (slot >= fluid.system.count || !cluster_at(&fluid, slot)->periodic)
+        return;
+    const Cluster *cluster = cluster_at(&fluid, slot);
+    const real limit = real(cluster->cutoff * cluster->cutoff), spring = real(fluid.system.spring);
+    const int length = cluster->listed ? fluid.list_length[slot] : UNLISTED;
+    const Point own = fluid.point[slot],
+                *shifts = &fluid.image_shift[size_t(fluid.system.cluster_of[slot]) * IMAGES];
+    const uint32_t *list = list_of(fluid, slot);
+    PairSums sums = {};
+    real apart[3];
+#pragma unroll 4
+    for (int i = 0; i < length; i++) {
+        const uint32_t entry = __ldcs(&list[i * WARP]);
+        Point other = fluid.point[entry & SLOT_MASK];
+        if (entry >> SLOT_BITS != HOME_IMAGE)
+            for (int k = 0; k < 3; k++)
+                other.at[k] += shifts[entry >> SLOT_BITS].at[k];
+        const real r2 = separation(own, other, apart);
+        add_pair(&sums, apart, r2, r2 < limit, spring, FULL);
+    }
+    AtomRun run;
+    if (length == UNLISTED)
+        for (BinWalk walk = walk_from(&fluid, cluster, slot);
+             bin_walk_next(&walk, &cluster->grid, &fluid.bin_start[cluster->first_bin], &run);) {
+            const Point from = seen_from(&fluid, slot, &run);
+            const int self = run.image[0] || run.image[1] || run.image[2] ? -1 : slot;
+            for (int other = run.first; other < run.end; other++) {
+                const real r2 = separation(from, fluid.point[other], apart);
+                add_pair(&sums, apart, r2, r2 < limit && other != self, spring, FULL);
+            }
+        }
+    finish_slot(&fluid, slot, &sums, dt, FULL);
+}
+
+/* Only `TESTED` pairs can be past the cutoff, or a particle with itself. */
+template <bool TESTED, bool FULL>
+FORMULA void add_others(const Fluid &fluid, int first, int end, int slot, const Point own[EACH],
+                        real limit, PairSums sums[EACH])
+{
+    const real spring = real(fluid.system.spring);
+#pragma unroll 4
+    for (int other = first; other < end; other++) {
+        const Point point = fluid.point[other];
+        UNROLL
+        for (int e = 0; e < EACH; e++) {
+            real apart[3];
+            const real r2 = separation(own[e], point, apart);
+            const real pairs = sums[e].pairs;
+            add_pair(&sums[e], apart, r2, !TESTED || (r2 < limit && other != slot + e * WARP),
+                     spring, FULL);
+            if (!TESTED) /* with no cutoff nothing is shifted, so the count need not be computed */
+                sums[e].pairs = pairs;
+        }
+    }
+}
+
+template <bool FULL>
+__global__ void __launch_bounds__(TILE_WARPS *WARP) all_pair_forces(const Work work, double dt)
+{
+    __shared__ PairSums parts[TILE_WARPS][TILE];
+    const Fluid &fluid = work.fluid;
+    const int tile = work.tile_start[blockIdx.x], lane = threadIdx.x % WARP,
+              warp = threadIdx.x / WARP;
+    const Cluster *cluster = cluster_at(&fluid, tile);
+    const int end = cluster->first + cluster->count;
+    const real limit = real(cluster->cutoff * cluster->cutoff);
+    Point own[EACH];
+    PairSums sums[EACH] = {};
+    for (int e = 0; e < EACH; e++)
+        own[e] = fluid.point[min(tile + lane + e * WARP, end - 1)];
+    for (int first = cluster->first + warp * TILE; first < end; first += TILE_WARPS * TILE) {
+        if (first == tile || limit < INFINITY)
+            add_others<true, FULL>(fluid, first, min(first + TILE, end), tile + lane, own, limit,
+                                   sums);
+        else
+            add_others<false, FULL>(fluid, first, min(first + TILE, end), tile + lane, own, limit,
+                                    sums);
+    }
+    for (int e = 0; e < EACH; e++)
+        parts[warp][lane + e * WARP] = sums[e];
+    __syncthreads();
+    const int slot = tile + threadIdx.x;
+    if (threadIdx.x >= TILE || slot >= end)
+        return;
+    PairSums total = {};
+    for (int w = 0; w < TILE_WARPS; w++)
+        merge_sums(&total, &parts[w][threadIdx.x]);
+    finish_slot(&fluid, slot, &total, dt, FULL);
+}
+
+} // namespace
+
+#endif

@@ -1,0 +1,146 @@
+/* Guests in a host on the GPU. A warp follows one guest through all the steps of a launch, its
+   threads sharing out the host's atoms. Compiled once for each precision. */
+#include "cuda/field.cuh"
+#include "cuda/kernels.h"
+#include "formulas/guest_motion.h"
+
+#include <stdlib.h>
+
+namespace
+{
+
+enum { WARPS = 4, THREADS = WARPS * WARP };
+
+struct Work {
+    System system;
+    Particle *particles;
+    Neighbor *lists; /* one for each warp */
+    int *runaway;
+};
+
+struct State {
+    Work work;
+    int blocks;
+    DeviceMemory memory;
+};
+
+FORMULA Neighbors move_box(const Work &work, int index, const Particle *guest, double centre[3])
+{
+    const Field *field = &work.system.field;
+    const int host = work.system.cluster_of[index];
+    const Box box = box_at(&field->hosts[host].grid, guest, centre);
+    Surroundings around = surroundings_of(field, host, work.system.guest_of[index], &box,
+                                          {real(field->cutoff), false});
+    gather(&around, &box,
+           &work.lists[(blockIdx.x * WARPS + threadIdx.x / WARP) * field->most_neighbors]);
+    return around.neighbors;
+}
+
+/* Every thread ends with the same sums. */
+template <bool FULL>
+FORMULA void force_from(const System *system, const Neighbors &neighbors, const real at[3],
+                        Particle *guest)
+{
+    const real cutoff = real(system->field.cutoff), edge = FULL ? shift_edge(system) : 0;
+    real sums[5] = {};
+    UNROLL
+    for (int part = 0; part < 2; part++) {
+        const NeighborList list = part ? neighbors.outer : neighbors.inner;
+#pragma unroll 4
+        for (const Neighbor *next = list.first + lane_index(); next < list.end; next += WARP) {
+            const Neighbor atom = *next;
+            const real x = at[0] + atom.minus_twice[0] / 2, y = at[1] + atom.minus_twice[1] / 2,
+                       z = at[2] + atom.minus_twice[2] / 2;
+            const HostPair pair = host_pair(x * x + y * y + z * z, atom.c12, atom.c6, cutoff, edge);
+            sums[0] += pair.push * x;
+            sums[1] += pair.push * y;
+            sums[2] += pair.push * z;
+            sums[3] += pair.energy;
+            sums[4] += pair.virial;
+        }
+    }
+    UNROLL
+    for (int k = 0; k < (FULL ? 5 : 3); k++) {
+        for (int gap = WARP / 2; gap > 0; gap /= 2)
+            sums[k] += __shfl_xor_sync(WHOLE_WARP, sums[k], gap);
+        (k < 3 ? guest->force[k % 3] : k == 3 ? guest->energy : guest->virial) = sums[k];
+    }
+}
+
+__global__ void __launch_bounds__(THREADS)
+    follow_guests(const Work work, uint64_t first, uint64_t steps)
+{
+    const System *system = &work.system;
+    for (int index = blockIdx.x * WARPS + threadIdx.x / WARP; index < system->count;
+         index += gridDim.x * WARPS) {
+        const Cluster *cluster = &system->clusters[system->cluster_of[index]];
+        const double mass = system->mass[system->guest_of[index]], dt_over_mass = system->dt / mass;
+        Particle guest = work.particles[index];
+        double centre[3];
+        real at[3] = {};
+        Neighbors neighbors = move_box(work, index, &guest, centre);
+        for (uint64_t step = 0; step < steps; step++) {
+            half_kick(&guest, dt_over_mass);
+            if (!drift(system, cluster, index, first + step, mass, &guest)) {
+                atomicMax(work.runaway, system->cluster_of[index]);
+                break;
+            }
+            if (!place_in_box(&guest, centre, at)) {
+                neighbors = move_box(work, index, &guest, centre);
+                at[0] = at[1] = at[2] = 0;
+            }
+            force_from<false>(system, neighbors, at, &guest);
+            half_kick(&guest, dt_over_mass);
+        }
+        force_from<true>(system, neighbors, at, &guest);
+        if (lane_index() == 0)
+            work.particles[index] = guest;
+    }
+}
+
+const char *open_system(void **handle, const System *system, const Particle *particles)
+{
+    State *state = static_cast<State *>(*handle = calloc(1, sizeof(State)));
+    if (!state)
+        return "the host is out of memory";
+    Work *work = &state->work;
+    DeviceMemory *memory = &state->memory;
+    work->system = *system;
+    if (const char *problem = mirror_field(memory, &work->system.field))
+        return problem;
+    TRY(memory->mirror(&work->system.clusters, system->cluster_count));
+    TRY(memory->mirror(&work->system.cluster_of, system->count));
+    TRY(memory->mirror(&work->system.guest_of, system->count));
+    TRY(memory->mirror(&work->system.mass, system->field.guest_count));
+    TRY(memory->allocate(&work->particles, system->count));
+    TRY(upload(work->particles, particles, system->count));
+    TRY(memory->allocate(&work->runaway, 1));
+    TRY(cudaMemset(work->runaway, -1, sizeof(int)));
+    TRY(allocate_lists(memory, follow_guests, WARPS, &system->field, &state->blocks, &work->lists));
+    return nullptr;
+}
+
+void close_system(void *handle)
+{
+    static_cast<State *>(handle)->memory.release();
+    free(handle);
+}
+
+const char *advance(void *handle, uint64_t first, uint64_t steps, int *runaway)
+{
+    const State *state = static_cast<State *>(handle);
+    follow_guests<<<state->blocks, THREADS>>>(state->work, first, steps);
+    TRY(download(runaway, state->work.runaway, 1));
+    return nullptr;
+}
+
+const char *read_particles(void *handle, Particle *particles)
+{
+    const Work &work = static_cast<State *>(handle)->work;
+    TRY(download(particles, work.particles, work.system.count));
+    return nullptr;
+}
+
+} // namespace
+
+const DynamicsKernels KERNEL_NAME(guests) = {open_system, advance, read_particles, close_system};

@@ -1,0 +1,61 @@
+#include "dynamics/ljforce.h"
+
+#include "base/memory.h"
+#include "forcefield/native.h"
+#include "particles/guests.h"
+#include "stream/attribute.h"
+
+#include <stdlib.h>
+
+static const Column LJFORCE_ENERGY = {.name = "energy", .type = AS_DOUBLE},
+                    LJFORCE_VIRIAL = {.name = "virial", .type = AS_DOUBLE};
+
+void record_force_options(Stream *stream, const char *table, const ForceOptions *options,
+                          const Particles *particles)
+{
+    attribute_set_text(stream, table, "precision", precision_name(&options->compute));
+    if (particles->forcefield) {
+        Interactions interactions = guest_interactions(particles, &options->model, NULL);
+        char *text = forcefield_text(&interactions.forcefield, interactions.guests,
+                                     interactions.guest_count);
+        attribute_set_text(stream, table, "forcefield", text);
+        free(text);
+        interactions_free(&interactions);
+        return;
+    }
+    if (options->model.cutoff > 0)
+        attribute_set_number(stream, table, "cutoff", options->model.cutoff);
+    attribute_set_count(stream, table, "shift", options->model.shift);
+    attribute_set_number(stream, table, "spring", options->spring);
+}
+
+void compute_forces(Stream *stream, ForceOptions *options, double kick)
+{
+    Materials materials = materials_read(stream);
+    Particles particles = particles_read(stream, materials.count, true);
+    Engine engine = engine_start(&materials, &particles, options, &(Motion){0});
+    double *energy = allocate(materials.count, sizeof *energy),
+           *virial = allocate(materials.count, sizeof *virial);
+    for (size_t i = 0; i < particles.count; i++) {
+        Particle *particle = &particles.items[i];
+        energy[engine.system.cluster_of[i]] += particle->energy;
+        virial[engine.system.cluster_of[i]] += particle->virial;
+        for (int k = 0; k < 3; k++)
+            particle->velocity[k] += particle->force[k] * kick / engine_mass(&engine, i);
+    }
+    compute_report(&options->compute, engine.kernel_seconds, (double)particles.count, "particles");
+    engine_stop(&engine);
+
+    particles_write(stream, &particles);
+    stream_add_group(stream, LJFORCE_TABLE, MATERIALS_TABLE);
+    record_force_options(stream, LJFORCE_TABLE, options, &particles);
+    attribute_set_number(stream, LJFORCE_TABLE, "kick", kick);
+    write_quantity(stream, LJFORCE_TABLE, LJFORCE_ENERGY, particles.forcefield ? "K" : NULL, energy,
+                   materials.count);
+    write_quantity(stream, LJFORCE_TABLE, LJFORCE_VIRIAL, particles.forcefield ? "K" : NULL, virial,
+                   materials.count);
+    free(energy);
+    free(virial);
+    particles_free(&particles);
+    materials_free(&materials);
+}

@@ -1,0 +1,227 @@
+/* Lennard-Jones particles in reduced units: what is done for each one, on either device.
+
+   Forces are computed on a copy of the positions that is folded into the cell and sorted by bin. A
+   place in that order is a slot. Each pair is computed from both ends, so no two threads write one
+   force and every sum has a fixed order. */
+#ifndef POREPIPE_FORMULAS_FLUID_H
+#define POREPIPE_FORMULAS_FLUID_H
+
+#include "real.h"
+#include "verlet.h"
+
+/* An entry of a list is a slot in its low bits, and which of 5×5×5 images in the rest. */
+enum {
+    LIST_SIZE = 128,
+    SLOT_BITS = 25,
+    SLOT_MASK = (1 << SLOT_BITS) - 1,
+    IMAGES = 125,
+    HOME_IMAGE = 62,
+    UNLISTED = -1
+};
+
+typedef struct {
+    alignas(4 * sizeof(real)) real at[4];
+} Point;
+
+typedef struct {
+    System system;
+    Particle *particles;
+    /* By slot. */
+    int *particle_at;
+    Point *point, *anchor; /* now, and when its cluster was last sorted */
+    double *fold;          /* three each: position less point */
+    int *list_length;
+    uint32_t *list;
+    /* By cluster. */
+    int *bin_start, *stale;
+    Point *image_shift;
+} Fluid;
+
+/* Sums over a particle's pairs. With s = 1/r⁶, they give the energy and the virial. */
+typedef struct {
+    real force[3], s, s_squared, r_squared, pairs;
+} PairSums;
+
+/* The force along the vector to the other particle, over that vector's length. */
+FORMULA real pair_pull(real s, real inverse2, real spring)
+{
+    return (24 - 48 * s) * s * inverse2 + spring;
+}
+
+/* `apart` points from the particle to the other.
+   Only the force is summed unless `full`. */
+FORMULA void add_pair(PairSums *sums, const real apart[3], real r2, bool counts, real spring,
+                      bool full)
+{
+    const real inverse2 = counts ? real_reciprocal(r2) : 0, s = inverse2 * inverse2 * inverse2;
+    const real pull = pair_pull(s, inverse2, counts ? spring : 0);
+    UNROLL
+    for (int k = 0; k < 3; k++)
+        sums->force[k] += pull * apart[k];
+    if (full) {
+        sums->s += s;
+        sums->s_squared += s * s;
+        sums->r_squared += counts ? r2 : 0;
+        sums->pairs += counts ? 1 : 0;
+    }
+}
+
+FORMULA void merge_sums(PairSums *sums, const PairSums *more)
+{
+    UNROLL
+    for (int k = 0; k < 3; k++)
+        sums->force[k] += more->force[k];
+    sums->s += more->s;
+    sums->s_squared += more->s_squared;
+    sums->r_squared += more->r_squared;
+    sums->pairs += more->pairs;
+}
+
+FORMULA const Cluster *cluster_at(const Fluid *fluid, int slot)
+{
+    return &fluid->system.clusters[fluid->system.cluster_of[slot]];
+}
+
+/* Ends a step, or with a `dt` of 0 just stores the force. */
+FORMULA void finish_slot(const Fluid *fluid, int slot, const PairSums *sums, double dt, bool full)
+{
+    Particle *particle = &fluid->particles[fluid->particle_at[slot]];
+    UNROLL
+    for (int k = 0; k < 3; k++)
+        particle->force[k] = sums->force[k];
+    if (dt != 0)
+        half_kick(particle, dt);
+    if (!full)
+        return;
+    const double stretch = fluid->system.spring * sums->r_squared;
+    particle->energy = 2 * ((double)sums->s_squared - sums->s) + 0.25 * stretch -
+                       0.5 * cluster_at(fluid, slot)->shift * sums->pairs;
+    particle->virial = 24.0 * sums->s_squared - 12.0 * sums->s - 0.5 * stretch;
+}
+
+/* Begins a step. Returns false for a runaway. `*stale` becomes true once the particle has used up
+   its half of the skin. */
+FORMULA bool start_slot(const Fluid *fluid, int slot, uint64_t step, bool *stale)
+{
+    const Cluster *cluster = cluster_at(fluid, slot);
+    const int index = fluid->particle_at[slot];
+    Particle *particle = &fluid->particles[index];
+    half_kick(particle, fluid->system.dt);
+    const bool sound = drift(&fluid->system, cluster, index, step, 1, particle);
+    Point point = {{0, 0, 0, 0}};
+    const Point anchor = fluid->anchor[slot];
+    real moved = 0;
+    UNROLL
+    for (int k = 0; k < 3; k++) {
+        point.at[k] = (real)(particle->position[k] - fluid->fold[3 * (int64_t)slot + k]);
+        moved += (point.at[k] - anchor.at[k]) * (point.at[k] - anchor.at[k]);
+    }
+    fluid->point[slot] = point;
+    *stale = cluster->periodic && 4 * moved > cluster->skin * cluster->skin;
+    return sound;
+}
+
+/* Gives the lattice vector that folds a particle into the cell, and returns its bin. */
+FORMULA int fold_particle(const Cluster *cluster, const Particle *particle, double fold[3])
+{
+    const BinGrid *grid = &cluster->grid;
+    int bin = 0;
+    UNROLL
+    for (int k = 0; k < 3; k++)
+        fold[k] = cluster->centre[k];
+    for (int k = 2; k >= 0 && cluster->periodic; k--) {
+        const double fraction = dot(grid->normal[k], particle->position), whole = floor(fraction);
+        const int place = (int)((fraction - whole) * grid->bins[k]);
+        bin = bin * grid->bins[k] + (place < grid->bins[k] ? place : place - 1);
+        UNROLL
+        for (int j = 0; j < 3; j++)
+            fold[j] += whole * grid->axis[k][j];
+    }
+    return cluster->first_bin + bin;
+}
+
+/* Once `particle_at` is sorted. */
+FORMULA void anchor_slot(const Fluid *fluid, int slot)
+{
+    const Particle *particle = &fluid->particles[fluid->particle_at[slot]];
+    double fold[3];
+    fold_particle(cluster_at(fluid, slot), particle, fold);
+    Point point = {{0, 0, 0, 0}};
+    UNROLL
+    for (int k = 0; k < 3; k++) {
+        fluid->fold[3 * (int64_t)slot + k] = fold[k];
+        point.at[k] = (real)(particle->position[k] - fold[k]);
+    }
+    fluid->point[slot] = fluid->anchor[slot] = point;
+}
+
+FORMULA BinWalk walk_from(const Fluid *fluid, const Cluster *cluster, int slot)
+{
+    const Point anchor = fluid->anchor[slot];
+    const double place[3] = {anchor.at[0], anchor.at[1], anchor.at[2]}, none[3] = {0, 0, 0};
+    const double fraction[3] = {dot(cluster->grid.normal[0], place),
+                                dot(cluster->grid.normal[1], place),
+                                dot(cluster->grid.normal[2], place)};
+    return bin_walk(&cluster->grid, fraction, none, cluster->cutoff + cluster->skin + 1e-4);
+}
+
+FORMULA int image_code(const AtomRun *run)
+{
+    return HOME_IMAGE + run->image[0] + 5 * run->image[1] + 25 * run->image[2];
+}
+
+FORMULA Point shift_of_image(const Cluster *cluster, int code)
+{
+    const int image[3] = {code % 5 - 2, code / 5 % 5 - 2, code / 25 - 2};
+    Point shift = {{0, 0, 0, 0}};
+    UNROLL
+    for (int k = 0; k < 3; k++)
+        shift.at[k] =
+            (real)(image[0] * cluster->grid.axis[0][k] + image[1] * cluster->grid.axis[1][k] +
+                   image[2] * cluster->grid.axis[2][k]);
+    return shift;
+}
+
+/* The place from which a run's atoms, unmoved, look as their images do from the slot. */
+FORMULA Point seen_from(const Fluid *fluid, int slot, const AtomRun *run)
+{
+    Point from = fluid->point[slot];
+    UNROLL
+    for (int k = 0; k < 3; k++)
+        from.at[k] = (real)(from.at[k] - run->shift[k]);
+    return from;
+}
+
+FORMULA real separation(Point from, Point to, real apart[3])
+{
+    UNROLL
+    for (int k = 0; k < 3; k++)
+        apart[k] = to.at[k] - from.at[k];
+    return apart[0] * apart[0] + apart[1] * apart[1] + apart[2] * apart[2];
+}
+
+/* Entries are `stride` apart. A particle with too many neighbours is left UNLISTED. */
+FORMULA void list_slot(const Fluid *fluid, int slot, uint32_t *list, int64_t stride)
+{
+    const Cluster *cluster = cluster_at(fluid, slot);
+    const real reach = (real)(cluster->cutoff + cluster->skin);
+    int length = 0;
+    AtomRun run;
+    for (BinWalk walk = walk_from(fluid, cluster, slot);
+         bin_walk_next(&walk, &cluster->grid, &fluid->bin_start[cluster->first_bin], &run);) {
+        const Point from = seen_from(fluid, slot, &run);
+        const uint32_t image = (uint32_t)image_code(&run) << SLOT_BITS;
+        const int self = image_code(&run) == HOME_IMAGE ? slot : -1;
+        for (int other = run.first; other < run.end && length < LIST_SIZE; other++) {
+            real apart[3];
+            const bool near =
+                (separation(from, fluid->point[other], apart) < reach * reach) & (other != self);
+            if (near || LANES > 1) /* a CPU does better to write always than to branch */
+                list[length * stride] = image | (uint32_t)other;
+            length += near;
+        }
+    }
+    fluid->list_length[slot] = length < LIST_SIZE ? length : UNLISTED;
+}
+
+#endif
