@@ -66,12 +66,8 @@ const char *open_system(void **handle, const System *system, const Particle *par
     TRY(memory->allocate(&work->signals, 1));
     if (clusters)
         fill_image_shifts<<<blocks_for(clusters * IMAGES, THREADS), THREADS>>>(*work);
-    /* Loads the kernels now, so that the first step costs what any other does. */
-    cudaFuncAttributes attributes;
+    cudaFuncAttributes attributes; /* asking loads the kernels, which is part of starting up */
     TRY(cudaFuncGetAttributes(&attributes, all_pair_forces<true>));
-    TRY(cudaFuncGetAttributes(&attributes, count_bins));
-    TRY(cudaFuncGetAttributes(&attributes, start_bins));
-    TRY(cudaFuncGetAttributes(&attributes, fill_bins));
     TRY(cudaFuncGetAttributes(&attributes, order_bins));
     return plan_tiles(state, system);
 }
@@ -88,9 +84,11 @@ cudaError_t sort_stale(State *state)
     const System &system = work.fluid.system;
     const unsigned blocks = blocks_for(system.count, THREADS);
     const Signals quiet = {0, -1};
-    count_bins<<<blocks, THREADS>>>(work);
-    start_bins<<<system.cluster_count, SCAN_THREADS>>>(work);
-    fill_bins<<<blocks, THREADS>>>(work);
+    if (state->any_periodic) {
+        count_bins<<<blocks, THREADS>>>(work);
+        start_bins<<<system.cluster_count, SCAN_THREADS>>>(work);
+        fill_bins<<<blocks, THREADS>>>(work);
+    }
     order_bins<<<blocks, THREADS>>>(work);
     if (state->any_periodic)
         make_lists<<<blocks, THREADS>>>(work);

@@ -24,6 +24,24 @@ struct Work {
     Signals *signals;
 };
 
+/* `apart` points from the particle to the other.
+   Only the force is summed unless `full`. */
+FORMULA void add_pair(PairSums *sums, const real apart[3], real r2, bool counts, real spring,
+                      bool full)
+{
+    const real inverse2 = counts ? real_reciprocal(r2) : 0, s = inverse2 * inverse2 * inverse2;
+    const real pull = pair_pull(s, inverse2, counts ? spring : 0);
+    UNROLL
+    for (int k = 0; k < 3; k++)
+        sums->force[k] += pull * apart[k];
+    if (full) {
+        sums->s += s;
+        sums->s_squared += s * s;
+        sums->r_squared += counts ? r2 : 0;
+        sums->pairs += counts ? 1 : 0;
+    }
+}
+
 FORMULA int thread_index()
 {
     return blockIdx.x * blockDim.x + threadIdx.x;
@@ -62,7 +80,7 @@ __global__ void count_bins(const Work work)
 {
     const int i = thread_index();
     double fold[3];
-    if (is_stale(work.fluid, i))
+    if (is_stale(work.fluid, i) && cluster_at(&work.fluid, i)->periodic)
         atomicAdd(&work.bin_fill[work.bin_of[i] = fold_particle(cluster_at(&work.fluid, i),
                                                                 &work.fluid.particles[i], fold)],
                   1);
@@ -96,7 +114,7 @@ __global__ void start_bins(const Work work)
 __global__ void fill_bins(const Work work)
 {
     const int i = thread_index();
-    if (is_stale(work.fluid, i))
+    if (is_stale(work.fluid, i) && cluster_at(&work.fluid, i)->periodic)
         work.unsorted[work.fluid.bin_start[work.bin_of[i]] +
                       atomicSub(&work.bin_fill[work.bin_of[i]], 1) - 1] = i;
 }
@@ -107,12 +125,14 @@ __global__ void order_bins(const Work work)
     const int i = thread_index();
     if (!is_stale(work.fluid, i))
         return;
-    const int first = work.fluid.bin_start[work.bin_of[i]],
-              end = work.fluid.bin_start[work.bin_of[i] + 1];
-    const bool periodic = cluster_at(&work.fluid, i)->periodic;
-    int slot = periodic ? first : i;
-    for (int other = first; other < end && periodic; other++)
-        slot += work.unsorted[other] < i;
+    int slot = i;
+    if (cluster_at(&work.fluid, i)->periodic) {
+        const int first = work.fluid.bin_start[work.bin_of[i]],
+                  end = work.fluid.bin_start[work.bin_of[i] + 1];
+        slot = first;
+        for (int other = first; other < end; other++)
+            slot += work.unsorted[other] < i;
+    }
     work.fluid.particle_at[slot] = i;
     anchor_slot(&work.fluid, slot);
 }
@@ -175,7 +195,8 @@ FORMULA void add_others(const Fluid &fluid, int first, int end, int slot, const 
                         real limit, PairSums sums[EACH])
 {
     const real spring = real(fluid.system.spring);
-#pragma unroll 4
+    constexpr int AHEAD = REAL_BITS == 32 ? 8 : 2;
+#pragma unroll AHEAD
     for (int other = first; other < end; other++) {
         const Point point = fluid.point[other];
         UNROLL
@@ -192,7 +213,7 @@ FORMULA void add_others(const Fluid &fluid, int first, int end, int slot, const 
 }
 
 template <bool FULL>
-__global__ void __launch_bounds__(TILE_WARPS *WARP) all_pair_forces(const Work work, double dt)
+__global__ void __launch_bounds__(TILE_WARPS *WARP, 4) all_pair_forces(const Work work, double dt)
 {
     __shared__ PairSums parts[TILE_WARPS][TILE];
     const Fluid &fluid = work.fluid;

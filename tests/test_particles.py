@@ -215,6 +215,7 @@ def test_a_material_ignores_the_threads_and_the_batch(tmp_path, device):
     assert (state(f"xyz2h5 . | {run} 3", tmp_path)["position"] == np.vstack(alone)).all()
 
 
+@pytest.mark.slow
 def test_the_thermostat_is_canonical(tmp_path, device):
     """Across independent copies, the kinetic energy must scatter as a gamma distribution."""
     for i in range(150):
@@ -232,6 +233,7 @@ def test_the_thermostat_is_canonical(tmp_path, device):
     )
 
 
+@pytest.mark.slow
 def test_the_diffusivity_of_brownian_particles_is_einsteins(tmp_path, device):
     for i in range(100):
         write_xyz(tmp_path / f"{i}.xyz", scattered((4, 4, 4), np.eye(3) * 4000), np.eye(3) * 4000)

@@ -5,9 +5,9 @@
 
 #include <stdlib.h>
 
-enum { WORTH_THREADS = 500, SUM_LANES = 2 * LANES, CHUNK = 128 };
+enum { WORTH_THREADS = 500 };
 
-typedef real Quad __attribute__((vector_size(4 * sizeof(real))));
+static const real FAR = (real)1e15;
 
 typedef struct {
     Fluid fluid;
@@ -29,7 +29,7 @@ static const char *open_system(void **handle, const System *system, const Partic
         .particles =
             memcpy(allocate(count, sizeof *particles), particles, count * sizeof *particles),
         .particle_at = allocate(count, sizeof(int)),
-        .point = allocate_points(count),
+        .point = allocate_points(count + 1),
         .anchor = allocate_points(count),
         .fold = allocate(count, 3 * sizeof(double)),
         .list_length = allocate(count, sizeof(int)),
@@ -43,6 +43,7 @@ static const char *open_system(void **handle, const System *system, const Partic
             shift_of_image(&system->clusters[i / IMAGES], (int)(i % IMAGES));
         state->fluid.stale[i / IMAGES] = true;
     }
+    state->fluid.point[count] = (Point){{FAR, FAR, FAR}}; /* pads the lists */
     *handle = state;
     return NULL;
 }
@@ -77,120 +78,158 @@ static void sort_cluster(const State *state, const Cluster *cluster)
         anchor_slot(fluid, slot);
 }
 
-/* Vectors from one particle to others wait here, to be summed a whole register at a time. */
+/* One particle's sums, with a lane for each of the others at hand. */
 typedef struct {
-    real apart[3][CHUNK + SUM_LANES];
-    int count;
-    real cutoff_squared, spring;
-    real force[3][SUM_LANES], s[SUM_LANES], s_squared[SUM_LANES], r_squared[SUM_LANES],
-        pairs[SUM_LANES];
-} Queue;
+    reals force[3], s, s_squared, r_squared, pairs;
+    reals limit, spring;
+} LaneSums;
 
-FORMULA void sum_queue_as(Queue *queue, bool full)
+/* A pair's long chain of arithmetic is cut in two here. Many can be started before any is finished,
+   so the processor need not wait on the division. */
+typedef struct {
+    reals apart[3], inverse2;
+} Started;
+
+FORMULA void finish_lanes(LaneSums *sums, const Started *started, bool full)
 {
-    const real far = (real)1e15, limit = queue->cutoff_squared, spring = queue->spring;
+    const reals *apart = started->apart, inverse2 = started->inverse2,
+                s = inverse2 * inverse2 * inverse2;
+    const reals counts = reals_if_less(reals_all(0), inverse2, reals_all(1), reals_all(0));
+    const reals pull = pair_pull(s, inverse2, counts * sums->spring);
+    UNROLL
     for (int k = 0; k < 3; k++)
-        for (int i = 0; i < SUM_LANES; i++)
-            queue->apart[k][queue->count + i] = far;
-    for (int first = 0; first < queue->count; first += SUM_LANES) {
-        AS_VECTOR
-        for (int i = 0; i < SUM_LANES; i++) {
-            const real x = queue->apart[0][first + i], y = queue->apart[1][first + i],
-                       z = queue->apart[2][first + i];
-            const real r2 = x * x + y * y + z * z, counts = r2 < limit ? 1 : 0;
-            const real inverse2 = counts / r2, s = inverse2 * inverse2 * inverse2;
-            const real pull = pair_pull(s, inverse2, counts * spring);
-            queue->force[0][i] += pull * x;
-            queue->force[1][i] += pull * y;
-            queue->force[2][i] += pull * z;
-            if (full) {
-                queue->s[i] += s;
-                queue->s_squared[i] += s * s;
-                queue->r_squared[i] += counts * r2;
-                queue->pairs[i] += counts;
-            }
-        }
+        sums->force[k] += pull * apart[k];
+    if (full) {
+        sums->s += s;
+        sums->s_squared += s * s;
+        sums->r_squared +=
+            counts * (apart[0] * apart[0] + apart[1] * apart[1] + apart[2] * apart[2]);
+        sums->pairs += counts;
     }
-    queue->count = 0;
 }
 
-static void sum_queue(Queue *queue, bool full)
+FORMULA void load_lanes(const Point *const points[LANES], reals at[3])
 {
-    if (full)
-        sum_queue_as(queue, true);
-    else
-        sum_queue_as(queue, false);
+    UNROLL
+    for (int k = 0; k < 3; k++) {
+        reals values = reals_all(0);
+        UNROLL
+        for (int lane = 0; lane < LANES; lane++)
+            values[lane] = points[lane]->at[k];
+        at[k] = values;
+    }
 }
 
-static void queue_run(Queue *queue, const Point *points, int first, int end, Point from, bool full)
+FORMULA void start_lanes(Started *started, const Point *const points[LANES], const reals from[3],
+                         reals limit)
 {
+    reals at[3];
+    load_lanes(points, at);
+    UNROLL
+    for (int k = 0; k < 3; k++)
+        started->apart[k] = at[k] -= from[k];
+    const reals r2 = at[0] * at[0] + at[1] * at[1] + at[2] * at[2];
+    started->inverse2 = reals_if_less(r2, limit, reals_reciprocal(r2), reals_all(0));
+}
+
+FORMULA void add_range(LaneSums *sums, const Fluid *fluid, int first, int end, const reals from[3],
+                       bool full)
+{
+    const Point *points[LANES];
+    Started started[LIST_SIZE / LANES];
     while (first < end) {
-        const int held = queue->count,
-                  taken = end - first < CHUNK - held ? end - first : CHUNK - held;
-        for (int i = 0; i < taken; i++)
-            for (int k = 0; k < 3; k++)
-                queue->apart[k][held + i] = points[first + i].at[k] - from.at[k];
-        first += taken;
-        queue->count += taken;
-        if (queue->count == CHUNK)
-            sum_queue(queue, full);
+        int count = 0;
+        for (; first < end && count < LIST_SIZE / LANES; first += LANES) {
+            UNROLL
+            for (int lane = 0; lane < LANES; lane++)
+                points[lane] =
+                    &fluid->point[first + lane < end ? first + lane : fluid->system.count];
+            start_lanes(&started[count++], points, from, sums->limit);
+        }
+        for (int i = 0; i < count; i++)
+            finish_lanes(sums, &started[i], full);
     }
 }
 
 /* Leaves out the slot itself. */
-static void queue_others(Queue *queue, const Fluid *fluid, int slot, const AtomRun *run, bool full)
+FORMULA void add_run(LaneSums *sums, const Fluid *fluid, int slot, const AtomRun *run, bool full)
 {
-    const Point from = seen_from(fluid, slot, run);
+    const Point place = seen_from(fluid, slot, run);
+    const reals from[3] = {reals_all(place.at[0]), reals_all(place.at[1]), reals_all(place.at[2])};
     const bool has_self =
         !run->image[0] && !run->image[1] && !run->image[2] && run->first <= slot && slot < run->end;
-    queue_run(queue, fluid->point, run->first, has_self ? slot : run->end, from, full);
+    add_range(sums, fluid, run->first, has_self ? slot : run->end, from, full);
     if (has_self)
-        queue_run(queue, fluid->point, slot + 1, run->end, from, full);
+        add_range(sums, fluid, slot + 1, run->end, from, full);
 }
 
-static void queue_list(Queue *queue, const Fluid *fluid, int slot)
+FORMULA void add_list(LaneSums *sums, const Fluid *fluid, int slot, bool full)
 {
-    const uint32_t *list = &fluid->list[(size_t)slot * LIST_SIZE];
-    const Point *shifts = &fluid->image_shift[(size_t)fluid->system.cluster_of[slot] * IMAGES];
-    const int length = fluid->list_length[slot];
-    Point apart[LIST_SIZE];
-    Quad own, other, shift;
-    memcpy(&own, &fluid->point[slot], sizeof own);
-    for (int i = 0; i < length; i++) {
-        memcpy(&other, &fluid->point[list[i] & SLOT_MASK], sizeof other);
-        memcpy(&shift, &shifts[list[i] >> SLOT_BITS], sizeof shift);
-        other += shift - own;
-        memcpy(&apart[i], &other, sizeof other);
+    const uint32_t *list = &fluid->list[(size_t)slot * LIST_SIZE],
+                   *end = list + fluid->list_length[slot];
+    const Point *shifts = &fluid->image_shift[(size_t)fluid->system.cluster_of[slot] * IMAGES],
+                *all = fluid->point, *points[LANES];
+    const reals own[3] = {reals_all(all[slot].at[0]), reals_all(all[slot].at[1]),
+                          reals_all(all[slot].at[2])};
+    Started started[LIST_SIZE / LANES];
+    int count = 0;
+    for (; list < end; list += LANES) {
+        uint32_t images = 0;
+        reals from[3] = {own[0], own[1], own[2]};
+        UNROLL
+        for (int lane = 0; lane < LANES; lane++)
+            images |= list[lane] ^ (uint32_t)HOME_IMAGE << SLOT_BITS;
+        if (images > SLOT_MASK) {
+            UNROLL
+            for (int lane = 0; lane < LANES; lane++)
+                points[lane] = &shifts[list[lane] >> SLOT_BITS];
+            load_lanes(points, from);
+            UNROLL
+            for (int k = 0; k < 3; k++)
+                from[k] = own[k] - from[k];
+        }
+        UNROLL
+        for (int lane = 0; lane < LANES; lane++)
+            points[lane] = &all[list[lane] & SLOT_MASK];
+        start_lanes(&started[count++], points, from, sums->limit);
     }
-    queue_run(queue, apart, 0, length, (Point){{0}}, false);
+    for (int i = 0; i < count; i++)
+        finish_lanes(sums, &started[i], full);
 }
 
-static void force_on(const Fluid *fluid, int slot, double dt, bool full)
+FORMULA void force_on(const Fluid *fluid, int slot, double dt, bool full)
 {
     const Cluster *cluster = cluster_at(fluid, slot);
-    Queue queue;
-    memset(queue.force, 0, sizeof queue - offsetof(Queue, force));
-    queue.count = 0;
-    queue.cutoff_squared = (real)fmin(cluster->cutoff * cluster->cutoff, 1e29);
-    queue.spring = (real)fluid->system.spring;
+    LaneSums lanes = {.limit = reals_all(cluster->cutoff < FAR
+                                             ? (real)(cluster->cutoff * cluster->cutoff)
+                                             : FAR * FAR),
+                      .spring = reals_all((real)fluid->system.spring)};
     AtomRun run = {.first = cluster->first, .end = cluster->first + cluster->count};
     if (!cluster->periodic)
-        queue_others(&queue, fluid, slot, &run, full);
+        add_run(&lanes, fluid, slot, &run, full);
     else if (cluster->listed && fluid->list_length[slot] != UNLISTED)
-        queue_list(&queue, fluid, slot);
+        add_list(&lanes, fluid, slot, full);
     else
         for (BinWalk walk = walk_from(fluid, cluster, slot);
              bin_walk_next(&walk, &cluster->grid, &fluid->bin_start[cluster->first_bin], &run);)
-            queue_others(&queue, fluid, slot, &run, full);
-    sum_queue(&queue, full);
+            add_run(&lanes, fluid, slot, &run, full);
     PairSums sums = {0};
-    for (int i = 0; i < SUM_LANES; i++)
-        merge_sums(&sums, &(PairSums){{queue.force[0][i], queue.force[1][i], queue.force[2][i]},
-                                      queue.s[i],
-                                      queue.s_squared[i],
-                                      queue.r_squared[i],
-                                      queue.pairs[i]});
+    UNROLL
+    for (int i = 0; i < LANES; i++)
+        merge_sums(&sums, &(PairSums){{lanes.force[0][i], lanes.force[1][i], lanes.force[2][i]},
+                                      lanes.s[i],
+                                      lanes.s_squared[i],
+                                      lanes.r_squared[i],
+                                      lanes.pairs[i]});
     finish_slot(fluid, slot, &sums, dt, full);
+}
+
+__attribute__((noinline)) static void make_list(const Fluid *fluid, int slot)
+{
+    uint32_t *list = &fluid->list[(size_t)slot * LIST_SIZE];
+    list_slot(fluid, slot, list, 1);
+    for (int i = fluid->list_length[slot]; i > 0 && i % LANES; i++)
+        list[i] = (uint32_t)HOME_IMAGE << SLOT_BITS | (uint32_t)fluid->system.count;
 }
 
 /* Every thread of a team calls this. */
@@ -205,8 +244,12 @@ static void compute_forces(const State *state, double dt, bool full)
 #pragma omp for schedule(dynamic, 128)
     for (int slot = 0; slot < system->count; slot++) {
         if (fluid->stale[system->cluster_of[slot]] && cluster_at(fluid, slot)->listed)
-            list_slot(fluid, slot, &fluid->list[(size_t)slot * LIST_SIZE], 1);
-        force_on(fluid, slot, dt, full);
+            make_list(fluid, slot);
+        __builtin_prefetch(&fluid->particles[fluid->particle_at[slot]], 1);
+        if (full)
+            force_on(fluid, slot, dt, true);
+        else
+            force_on(fluid, slot, dt, false);
     }
 #pragma omp single
     memset(fluid->stale, 0, (size_t)system->cluster_count * sizeof *fluid->stale);

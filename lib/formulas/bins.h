@@ -31,6 +31,8 @@ FORMULA double dot(const double a[3], const double b[3])
 
 FORMULA int floor_divide(int value, int divisor)
 {
+    if (value >= 0 && value < divisor) /* most often, and division is slow */
+        return 0;
     return (value < 0 ? value - divisor + 1 : value) / divisor;
 }
 

@@ -43,27 +43,9 @@ typedef struct {
 } PairSums;
 
 /* The force along the vector to the other particle, over that vector's length. */
-FORMULA real pair_pull(real s, real inverse2, real spring)
+FORMULA reals pair_pull(reals s, reals inverse2, reals spring)
 {
     return (24 - 48 * s) * s * inverse2 + spring;
-}
-
-/* `apart` points from the particle to the other.
-   Only the force is summed unless `full`. */
-FORMULA void add_pair(PairSums *sums, const real apart[3], real r2, bool counts, real spring,
-                      bool full)
-{
-    const real inverse2 = counts ? real_reciprocal(r2) : 0, s = inverse2 * inverse2 * inverse2;
-    const real pull = pair_pull(s, inverse2, counts ? spring : 0);
-    UNROLL
-    for (int k = 0; k < 3; k++)
-        sums->force[k] += pull * apart[k];
-    if (full) {
-        sums->s += s;
-        sums->s_squared += s * s;
-        sums->r_squared += counts ? r2 : 0;
-        sums->pairs += counts ? 1 : 0;
-    }
 }
 
 FORMULA void merge_sums(PairSums *sums, const PairSums *more)
@@ -85,12 +67,17 @@ FORMULA const Cluster *cluster_at(const Fluid *fluid, int slot)
 /* Ends a step, or with a `dt` of 0 just stores the force. */
 FORMULA void finish_slot(const Fluid *fluid, int slot, const PairSums *sums, double dt, bool full)
 {
-    Particle *particle = &fluid->particles[fluid->particle_at[slot]];
+    Particle *particle = &fluid->particles[fluid->particle_at[slot]], moved = *particle;
     UNROLL
     for (int k = 0; k < 3; k++)
-        particle->force[k] = sums->force[k];
+        moved.force[k] = sums->force[k];
     if (dt != 0)
-        half_kick(particle, dt);
+        half_kick(&moved, dt);
+    UNROLL
+    for (int k = 0; k < 3; k++) {
+        particle->velocity[k] = moved.velocity[k];
+        particle->force[k] = moved.force[k];
+    }
     if (!full)
         return;
     const double stretch = fluid->system.spring * sums->r_squared;
@@ -105,15 +92,20 @@ FORMULA bool start_slot(const Fluid *fluid, int slot, uint64_t step, bool *stale
 {
     const Cluster *cluster = cluster_at(fluid, slot);
     const int index = fluid->particle_at[slot];
-    Particle *particle = &fluid->particles[index];
-    half_kick(particle, fluid->system.dt);
-    const bool sound = drift(&fluid->system, cluster, index, step, 1, particle);
+    Particle *stored = &fluid->particles[index], particle = *stored;
+    half_kick(&particle, fluid->system.dt);
+    const bool sound = drift(&fluid->system, cluster, index, step, 1, &particle);
+    UNROLL
+    for (int k = 0; k < 3; k++) {
+        stored->position[k] = particle.position[k];
+        stored->velocity[k] = particle.velocity[k];
+    }
     Point point = {{0, 0, 0, 0}};
     const Point anchor = fluid->anchor[slot];
     real moved = 0;
     UNROLL
     for (int k = 0; k < 3; k++) {
-        point.at[k] = (real)(particle->position[k] - fluid->fold[3 * (int64_t)slot + k]);
+        point.at[k] = (real)(particle.position[k] - fluid->fold[3 * (int64_t)slot + k]);
         moved += (point.at[k] - anchor.at[k]) * (point.at[k] - anchor.at[k]);
     }
     fluid->point[slot] = point;
@@ -212,10 +204,11 @@ FORMULA void list_slot(const Fluid *fluid, int slot, uint32_t *list, int64_t str
         const Point from = seen_from(fluid, slot, &run);
         const uint32_t image = (uint32_t)image_code(&run) << SLOT_BITS;
         const int self = image_code(&run) == HOME_IMAGE ? slot : -1;
+        const Point *points = fluid->point;
         for (int other = run.first; other < run.end && length < LIST_SIZE; other++) {
             real apart[3];
             const bool near =
-                (separation(from, fluid->point[other], apart) < reach * reach) & (other != self);
+                (separation(from, points[other], apart) < reach * reach) & (other != self);
             if (near || LANES > 1) /* a CPU does better to write always than to branch */
                 list[length * stride] = image | (uint32_t)other;
             length += near;
