@@ -195,8 +195,7 @@ FORMULA void add_others(const Fluid &fluid, int first, int end, int slot, const 
                         real limit, PairSums sums[EACH])
 {
     const real spring = real(fluid.system.spring);
-    constexpr int AHEAD = REAL_BITS == 32 ? 8 : 2;
-#pragma unroll AHEAD
+#pragma unroll 4
     for (int other = first; other < end; other++) {
         const Point point = fluid.point[other];
         UNROLL
@@ -213,7 +212,7 @@ FORMULA void add_others(const Fluid &fluid, int first, int end, int slot, const 
 }
 
 template <bool FULL>
-__global__ void __launch_bounds__(TILE_WARPS *WARP, 4) all_pair_forces(const Work work, double dt)
+__global__ void __launch_bounds__(TILE_WARPS *WARP) all_pair_forces(const Work work, double dt)
 {
     __shared__ PairSums parts[TILE_WARPS][TILE];
     const Fluid &fluid = work.fluid;

@@ -10,7 +10,7 @@
 
 #include <stdlib.h>
 
-static const double SAME_POINT = 1e-10, REDUCED_CUTOFF = 2.5, SKIN = 0.45, MOST_LISTED = 110;
+static const double SAME_POINT = 1e-10, REDUCED_CUTOFF = 2.5, SKIN = 0.4, MOST_LISTED = 105;
 
 DECLARE_CPU_KERNELS(DynamicsKernels, fluid);
 DECLARE_CPU_KERNELS(DynamicsKernels, guests);
@@ -37,7 +37,7 @@ static void plan_fluid(Cluster *cluster, const Engine *engine, size_t m,
     const double reach = cluster->cutoff + SKIN;
     cluster->listed =
         atoms_in_reach(name, cell, (size_t)cluster->count, reach) < MOST_LISTED && moving;
-    cluster->grid = bin_grid(cell, (size_t)cluster->count, reach * 0.85);
+    cluster->grid = bin_grid(cell, (size_t)cluster->count, reach);
     for (int k = 0; k < 3; k++) /* a list can name images up to two cells away */
         cluster->listed = cluster->listed && reach * cluster->grid.inverse_width[k] < 1.99;
     cluster->skin = moving ? SKIN : 0;

@@ -17,8 +17,7 @@ typedef struct {
 } Cluster;
 
 typedef struct {
-    alignas(16) double position[3]; /* so that a GPU moves two numbers at a time */
-    double velocity[3], force[3];
+    double position[3], velocity[3], force[3];
     double energy, virial; /* its share: half of each pair's, or all of the host's */
 } Particle;
 

@@ -11,7 +11,7 @@
 
 /* An entry of a list is a slot in its low bits, and which of 5×5×5 images in the rest. */
 enum {
-    LIST_SIZE = 128,
+    LIST_SIZE = 112,
     SLOT_BITS = 25,
     SLOT_MASK = (1 << SLOT_BITS) - 1,
     IMAGES = 125,
@@ -67,17 +67,12 @@ FORMULA const Cluster *cluster_at(const Fluid *fluid, int slot)
 /* Ends a step, or with a `dt` of 0 just stores the force. */
 FORMULA void finish_slot(const Fluid *fluid, int slot, const PairSums *sums, double dt, bool full)
 {
-    Particle *particle = &fluid->particles[fluid->particle_at[slot]], moved = *particle;
+    Particle *particle = &fluid->particles[fluid->particle_at[slot]];
     UNROLL
     for (int k = 0; k < 3; k++)
-        moved.force[k] = sums->force[k];
+        particle->force[k] = sums->force[k];
     if (dt != 0)
-        half_kick(&moved, dt);
-    UNROLL
-    for (int k = 0; k < 3; k++) {
-        particle->velocity[k] = moved.velocity[k];
-        particle->force[k] = moved.force[k];
-    }
+        half_kick(particle, dt);
     if (!full)
         return;
     const double stretch = fluid->system.spring * sums->r_squared;
@@ -92,20 +87,15 @@ FORMULA bool start_slot(const Fluid *fluid, int slot, uint64_t step, bool *stale
 {
     const Cluster *cluster = cluster_at(fluid, slot);
     const int index = fluid->particle_at[slot];
-    Particle *stored = &fluid->particles[index], particle = *stored;
-    half_kick(&particle, fluid->system.dt);
-    const bool sound = drift(&fluid->system, cluster, index, step, 1, &particle);
-    UNROLL
-    for (int k = 0; k < 3; k++) {
-        stored->position[k] = particle.position[k];
-        stored->velocity[k] = particle.velocity[k];
-    }
+    Particle *particle = &fluid->particles[index];
+    half_kick(particle, fluid->system.dt);
+    const bool sound = drift(&fluid->system, cluster, index, step, 1, particle);
     Point point = {{0, 0, 0, 0}};
     const Point anchor = fluid->anchor[slot];
     real moved = 0;
     UNROLL
     for (int k = 0; k < 3; k++) {
-        point.at[k] = (real)(particle.position[k] - fluid->fold[3 * (int64_t)slot + k]);
+        point.at[k] = (real)(particle->position[k] - fluid->fold[3 * (int64_t)slot + k]);
         moved += (point.at[k] - anchor.at[k]) * (point.at[k] - anchor.at[k]);
     }
     fluid->point[slot] = point;

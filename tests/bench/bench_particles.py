@@ -58,10 +58,10 @@ def cpu_melt(folder):
     rate = kernel_stats(run, folder / "in.h5", folder / "out.h5", repeats=3)[2]
     peer = 32000 * 200 / np.median([lammps(LAMMPS_MELT, folder) for _ in range(3)])
     print(f"  {rate:.3g} atom-steps/s; LAMMPS {peer:.3g}; {rate / peer:.2f} times")
-    shell(f"{MELT} 500000", folder / "in.h5")
+    shell(f"{MELT} 1000188", folder / "in.h5")
     paths, run = (folder / "in.h5", folder / "out.h5"), run.replace("200", "20")
     print(
-        f"  500,000 atoms: {kernel_stats(run, *paths, repeats=1)[2]:.3g} atom-steps/s, {peak_megabytes(run, *paths) * 2.097:.0f} bytes each"
+        f"  a million atoms: {kernel_stats(run, *paths, repeats=1)[2]:.3g} atom-steps/s, {peak_megabytes(run, *paths) * 2**20 / 1000188:.0f} bytes each"
     )
 
 
