@@ -1,5 +1,5 @@
 /* Launches the kernels for reduced particles. Compiled once for each precision. */
-#include "cuda/fluid_kernels.cuh"
+#include "cuda/all_pairs.cuh"
 #include "cuda/kernels.h"
 
 #include <stdlib.h>
@@ -9,27 +9,48 @@ namespace
 
 struct State {
     Work work;
-    int tiles;
+    int tiles, banded_count;
+    Bands *banded; /* they take turns with one set of arrays */
     bool any_periodic, sorted;
     DeviceMemory memory;
 };
 
-const char *plan_tiles(State *state, const System *system)
+Bands bands_of(const Cluster *cluster)
+{
+    const int width = blocks_for(cluster->count, BANDS * PASS) * PASS;
+    return {cluster->first, cluster->count, width, int(blocks_for(cluster->count, width))};
+}
+
+const char *plan_all_pairs(State *state, const System *system)
 {
     int *starts =
         static_cast<int *>(calloc(system->count / TILE + system->cluster_count + 1, sizeof(int)));
-    if (!starts)
+    state->banded = static_cast<Bands *>(calloc(system->count / WORTH_BANDS + 1, sizeof(Bands)));
+    if (!starts || !state->banded)
         return "the host is out of memory";
+    size_t largest = 0;
     for (const Cluster *cluster = system->clusters;
          cluster < system->clusters + system->cluster_count; cluster++) {
-        state->any_periodic |= cluster->periodic;
-        for (int i = 0; i < cluster->count && !cluster->periodic; i += TILE)
-            starts[state->tiles++] = cluster->first + i;
+        if (cluster->periodic) {
+            state->any_periodic = true;
+        } else if (cluster->count >= WORTH_BANDS) {
+            state->banded[state->banded_count++] = bands_of(cluster);
+            largest = max(largest, size_t(cluster->count));
+        } else {
+            for (int i = 0; i < cluster->count; i += TILE)
+                starts[state->tiles++] = cluster->first + i;
+        }
     }
     state->work.tile_start = starts;
     const cudaError_t status = state->memory.mirror(&state->work.tile_start, state->tiles);
     free(starts);
     TRY(status);
+    TRY(state->memory.allocate(&state->banded->force, largest * 3 * BANDS));
+    TRY(state->memory.allocate(&state->banded->totals, largest ? BANDS * BANDS * BAND_THREADS : 0));
+    for (int b = 1; b < state->banded_count; b++) {
+        state->banded[b].force = state->banded->force;
+        state->banded[b].totals = state->banded->totals;
+    }
     return nullptr;
 }
 
@@ -52,6 +73,7 @@ const char *open_system(void **handle, const System *system, const Particle *par
     TRY(upload(fluid->particles, particles, count));
     TRY(memory->allocate(&fluid->particle_at, count));
     TRY(memory->allocate(&fluid->point, count));
+    TRY(memory->allocate(&work->next_point, count));
     TRY(memory->allocate(&fluid->anchor, count));
     TRY(memory->allocate(&fluid->fold, 3 * count));
     TRY(memory->allocate(&fluid->list_length, count));
@@ -67,14 +89,16 @@ const char *open_system(void **handle, const System *system, const Particle *par
     if (clusters)
         fill_image_shifts<<<blocks_for(clusters * IMAGES, THREADS), THREADS>>>(*work);
     cudaFuncAttributes attributes; /* asking loads the kernels, which is part of starting up */
-    TRY(cudaFuncGetAttributes(&attributes, all_pair_forces<true>));
+    TRY(cudaFuncGetAttributes(&attributes, band_forces<true>));
+    TRY(cudaFuncGetAttributes(&attributes, gather_bands<true>));
     TRY(cudaFuncGetAttributes(&attributes, order_bins));
-    return plan_tiles(state, system);
+    return plan_all_pairs(state, system);
 }
 
 void close_system(void *handle)
 {
     static_cast<State *>(handle)->memory.release();
+    free(static_cast<State *>(handle)->banded);
     free(handle);
 }
 
@@ -97,30 +121,42 @@ cudaError_t sort_stale(State *state)
     return cudaMemcpyAsync(work.signals, &quiet, sizeof quiet, cudaMemcpyHostToDevice);
 }
 
-template <bool FULL> void compute_forces(const State *state, double dt)
+template <bool FULL> void compute_forces(const State *state, Step step)
 {
+    const Work &work = state->work;
     if (state->any_periodic)
         periodic_forces<FULL>
-            <<<blocks_for(state->work.fluid.system.count, THREADS), THREADS>>>(state->work, dt);
+            <<<blocks_for(work.fluid.system.count, THREADS), THREADS>>>(work, step);
     if (state->tiles)
-        all_pair_forces<FULL><<<state->tiles, TILE_WARPS * WARP>>>(state->work, dt);
+        tile_forces<FULL><<<state->tiles, TILE_WARPS * WARP>>>(work, step);
+    for (const Bands *bands = state->banded; bands < state->banded + state->banded_count; bands++) {
+        cudaMemsetAsync(bands->force, 0, sizeof(real) * 3 * bands->number * bands->count);
+        band_forces<FULL><<<bands->number *(bands->number + 1) / 2, BAND_THREADS>>>(work, *bands);
+        gather_bands<FULL><<<blocks_for(bands->count, THREADS), THREADS>>>(work, *bands, step);
+    }
 }
 
 const char *advance(void *handle, uint64_t first, uint64_t steps, int *runaway)
 {
     State *state = static_cast<State *>(handle);
-    const System &system = state->work.fluid.system;
+    Work &work = state->work;
+    const System &system = work.fluid.system;
     if (!state->sorted)
         TRY(sort_stale(state));
     if (steps == 0)
-        compute_forces<true>(state, 0);
+        compute_forces<true>(state, {first, 0});
+    else
+        start_first_step<<<blocks_for(system.count, THREADS), THREADS>>>(work, first);
     Signals signals = {0, -1};
     for (uint64_t step = 0; step < steps && signals.runaway < 0; step++) {
-        start_step<<<blocks_for(system.count, THREADS), THREADS>>>(state->work, first + step);
-        TRY(download(&signals, state->work.signals, 1));
+        Point *const moved = work.next_point;
+        work.next_point = work.fluid.point;
+        work.fluid.point = moved;
+        TRY(download(&signals, work.signals, 1));
         if (signals.any_stale)
             TRY(sort_stale(state));
-        (step + 1 == steps ? compute_forces<true> : compute_forces<false>)(state, system.dt);
+        (step + 1 == steps ? compute_forces<true>
+                           : compute_forces<false>)(state, {first + step, system.dt});
     }
     *runaway = signals.runaway;
     TRY(cudaGetLastError());

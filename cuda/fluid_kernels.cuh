@@ -1,4 +1,4 @@
-/* Reduced particles on the GPU: a thread for each slot, except for all pairs. */
+/* Reduced particles on the GPU: sorting, moving, and the forces in a cell, with a thread a slot. */
 #ifndef POREPIPE_CUDA_FLUID_KERNELS_CUH
 #define POREPIPE_CUDA_FLUID_KERNELS_CUH
 
@@ -9,8 +9,6 @@ namespace
 {
 
 enum { THREADS = 128, SCAN_THREADS = 1024 };
-/* For all pairs, a block takes a tile of particles, and its warps share out the others. */
-enum { EACH = 2, TILE = EACH * WARP, TILE_WARPS = 8 };
 
 /* What the host must know after each drift. */
 struct Signals {
@@ -21,25 +19,40 @@ struct Work {
     Fluid fluid;
     int *bin_of, *bin_fill, *unsorted;
     const int *tile_start;
+    Point *next_point; /* takes turns with fluid.point */
     Signals *signals;
 };
 
-/* `apart` points from the particle to the other.
-   Only the force is summed unless `full`. */
-FORMULA void add_pair(PairSums *sums, const real apart[3], real r2, bool counts, real spring,
-                      bool full)
+/* A `dt` of 0 asks for forces alone. */
+struct Step {
+    uint64_t number;
+    double dt;
+};
+
+/* Returns the pull. With no cutoff nothing is shifted, so pairs need not be `COUNTED`. */
+template <bool FULL, bool COUNTED>
+FORMULA real add_pair(PairSums *sums, real r2, bool counts, real spring)
 {
     const real inverse2 = counts ? real_reciprocal(r2) : 0, s = inverse2 * inverse2 * inverse2;
-    const real pull = pair_pull(s, inverse2, counts ? spring : 0);
+    if (FULL) {
+        sums->s += s;
+        sums->s_squared += s * s;
+    }
+    if (FULL && spring != 0)
+        sums->r_squared += counts ? r2 : 0;
+    if (FULL && COUNTED)
+        sums->pairs += counts ? 1 : 0;
+    return pair_pull(s, inverse2, counts ? spring : 0);
+}
+
+/* `apart` points from the particle to the other. Only the force is summed unless `FULL`. */
+template <bool FULL, bool COUNTED = true>
+FORMULA void add_force(PairSums *sums, const real apart[3], real r2, bool counts, real spring)
+{
+    const real pull = add_pair<FULL, COUNTED>(sums, r2, counts, spring);
     UNROLL
     for (int k = 0; k < 3; k++)
         sums->force[k] += pull * apart[k];
-    if (full) {
-        sums->s += s;
-        sums->s_squared += s * s;
-        sums->r_squared += counts ? r2 : 0;
-        sums->pairs += counts ? 1 : 0;
-    }
 }
 
 FORMULA int thread_index()
@@ -62,17 +75,41 @@ __global__ void fill_image_shifts(const Work work)
         work.fluid.stale[i / IMAGES] = true;
 }
 
-__global__ void start_step(const Work work, uint64_t step)
+FORMULA void begin_step(const Work &work, int slot, uint64_t step, Particle *particle)
 {
-    const int slot = thread_index();
-    if (slot >= work.fluid.system.count)
-        return;
     bool stale;
-    if (!start_slot(&work.fluid, slot, step, &stale))
+    if (!start_slot(&work.fluid, slot, step, particle, &work.next_point[slot], &stale))
         atomicMax(&work.signals->runaway, work.fluid.system.cluster_of[slot]);
     if (stale) {
         atomicMax(&work.fluid.stale[work.fluid.system.cluster_of[slot]], 1);
         atomicMax(&work.signals->any_stale, 1);
+    }
+}
+
+__global__ void start_first_step(const Work work, uint64_t step)
+{
+    const int slot = thread_index();
+    if (slot < work.fluid.system.count)
+        begin_step(work, slot, step, particle_in(&work.fluid, slot));
+}
+
+/* Only the last step is `FULL`. Any other runs into the next, while the particle is at hand. */
+template <bool FULL>
+FORMULA void end_step(const Work &work, int slot, const PairSums &sums, Step step)
+{
+    Particle *stored = particle_in(&work.fluid, slot), moving;
+    UNROLL
+    for (int k = 0; k < 3; k++) {
+        moving.position[k] = stored->position[k];
+        moving.velocity[k] = stored->velocity[k];
+    }
+    finish_slot(&work.fluid, slot, FULL ? stored : &moving, &sums, step.dt, FULL);
+    if (!FULL)
+        begin_step(work, slot, step.number + 1, &moving);
+    UNROLL
+    for (int k = 0; k < 3 && !FULL; k++) {
+        stored->position[k] = moving.position[k];
+        stored->velocity[k] = moving.velocity[k];
     }
 }
 
@@ -151,7 +188,7 @@ __global__ void make_lists(const Work work)
 }
 
 template <bool FULL>
-__global__ void __launch_bounds__(THREADS) periodic_forces(const Work work, double dt)
+__global__ void __launch_bounds__(THREADS) periodic_forces(const Work work, Step step)
 {
     const Fluid &fluid = work.fluid;
     const int slot = thread_index();
@@ -173,7 +210,7 @@ __global__ void __launch_bounds__(THREADS) periodic_forces(const Work work, doub
             for (int k = 0; k < 3; k++)
                 other.at[k] += shifts[entry >> SLOT_BITS].at[k];
         const real r2 = separation(own, other, apart);
-        add_pair(&sums, apart, r2, r2 < limit, spring, FULL);
+        add_force<FULL>(&sums, apart, r2, r2 < limit, spring);
     }
     AtomRun run;
     if (length == UNLISTED)
@@ -183,66 +220,10 @@ __global__ void __launch_bounds__(THREADS) periodic_forces(const Work work, doub
             const int self = run.image[0] || run.image[1] || run.image[2] ? -1 : slot;
             for (int other = run.first; other < run.end; other++) {
                 const real r2 = separation(from, fluid.point[other], apart);
-                add_pair(&sums, apart, r2, r2 < limit && other != self, spring, FULL);
+                add_force<FULL>(&sums, apart, r2, r2 < limit && other != self, spring);
             }
         }
-    finish_slot(&fluid, slot, &sums, dt, FULL);
-}
-
-/* Only `TESTED` pairs can be past the cutoff, or a particle with itself. */
-template <bool TESTED, bool FULL>
-FORMULA void add_others(const Fluid &fluid, int first, int end, int slot, const Point own[EACH],
-                        real limit, PairSums sums[EACH])
-{
-    const real spring = real(fluid.system.spring);
-#pragma unroll 4
-    for (int other = first; other < end; other++) {
-        const Point point = fluid.point[other];
-        UNROLL
-        for (int e = 0; e < EACH; e++) {
-            real apart[3];
-            const real r2 = separation(own[e], point, apart);
-            const real pairs = sums[e].pairs;
-            add_pair(&sums[e], apart, r2, !TESTED || (r2 < limit && other != slot + e * WARP),
-                     spring, FULL);
-            if (!TESTED) /* with no cutoff nothing is shifted, so the count need not be computed */
-                sums[e].pairs = pairs;
-        }
-    }
-}
-
-template <bool FULL>
-__global__ void __launch_bounds__(TILE_WARPS *WARP) all_pair_forces(const Work work, double dt)
-{
-    __shared__ PairSums parts[TILE_WARPS][TILE];
-    const Fluid &fluid = work.fluid;
-    const int tile = work.tile_start[blockIdx.x], lane = threadIdx.x % WARP,
-              warp = threadIdx.x / WARP;
-    const Cluster *cluster = cluster_at(&fluid, tile);
-    const int end = cluster->first + cluster->count;
-    const real limit = real(cluster->cutoff * cluster->cutoff);
-    Point own[EACH];
-    PairSums sums[EACH] = {};
-    for (int e = 0; e < EACH; e++)
-        own[e] = fluid.point[min(tile + lane + e * WARP, end - 1)];
-    for (int first = cluster->first + warp * TILE; first < end; first += TILE_WARPS * TILE) {
-        if (first == tile || limit < INFINITY)
-            add_others<true, FULL>(fluid, first, min(first + TILE, end), tile + lane, own, limit,
-                                   sums);
-        else
-            add_others<false, FULL>(fluid, first, min(first + TILE, end), tile + lane, own, limit,
-                                    sums);
-    }
-    for (int e = 0; e < EACH; e++)
-        parts[warp][lane + e * WARP] = sums[e];
-    __syncthreads();
-    const int slot = tile + threadIdx.x;
-    if (threadIdx.x >= TILE || slot >= end)
-        return;
-    PairSums total = {};
-    for (int w = 0; w < TILE_WARPS; w++)
-        merge_sums(&total, &parts[w][threadIdx.x]);
-    finish_slot(&fluid, slot, &total, dt, FULL);
+    end_step<FULL>(work, slot, sums, step);
 }
 
 } // namespace

@@ -94,6 +94,20 @@ def test_forces_agree_with_direct_sums(
     assert found["velocity"] == pytest.approx(0.01 * found["force"])
 
 
+@pytest.mark.gpu
+@pytest.mark.parametrize("shape", [(23, 23, 25), (33, 33, 31)])
+@pytest.mark.parametrize("options", ["--spring 0.001", "--cutoff 9 --shift"])
+def test_a_large_cluster_counts_each_pair_once(tmp_path, gpu, shape, options):
+    path = write_xyz(tmp_path / "x.xyz", scattered(shape, np.diag(shape) * 1.2))
+    run = f"xyz2h5 {{}} | advance --steps 3 {options} --device DEVICE | ljforce {options} --device DEVICE"
+    cpu, gpu, again = (
+        state(run.replace("DEVICE", d), tmp_path, path) for d in ("cpu", "gpu", "gpu")
+    )
+    for name in cpu:
+        np.testing.assert_allclose(gpu[name], cpu[name], rtol=1e-10, atol=1e-9)
+        assert np.array_equal(gpu[name], again[name])
+
+
 def test_the_nist_configurations(shared, device):
     for row in table("cat {}", shared / "reference/lj/expected.tsv"):
         (ours,) = table(

@@ -4,6 +4,13 @@
 
 #include <stdlib.h>
 
+Cell grid_cell(const BinGrid *grid)
+{
+    Cell cell;
+    memcpy(cell.axis, grid->axis, sizeof cell.axis);
+    return cell;
+}
+
 size_t bin_count(const BinGrid *grid)
 {
     return (size_t)grid->bins[0] * (size_t)grid->bins[1] * (size_t)grid->bins[2];

@@ -18,6 +18,8 @@ typedef struct {
 /* Bins of about `size` Å in the reduced cell, but never many more than there are points. */
 BinGrid bin_grid(const Cell *cell, size_t points, double size);
 size_t bin_count(const BinGrid *grid);
+/* The reduced cell that the bins fill. */
+Cell grid_cell(const BinGrid *grid);
 
 Binned binned_create(const BinGrid *grid, const double *position, size_t count);
 void binned_free(Binned *binned);

@@ -141,7 +141,9 @@ static void write_summary(Stream *stream, const Run *run, int64_t *total_steps)
         list_add(&status, found.status);
     }
     stream_add_group(stream, ADVANCE_TABLE, MATERIALS_TABLE);
-    record_force_options(stream, ADVANCE_TABLE, &run->options->forces, &run->particles);
+    record_force_options(stream, ADVANCE_TABLE, &run->options->forces,
+                         run->options->free_flight ? run->particles.forcefield
+                                                   : run->engine.forcefield);
     attribute_set_count(stream, ADVANCE_TABLE, "free", run->options->free_flight);
     attribute_set_count(stream, ADVANCE_TABLE, "seed", motion->seed);
     attribute_set_number(stream, ADVANCE_TABLE, "dt", motion->dt);
@@ -207,14 +209,14 @@ void advance_particles(Stream *stream, AdvanceOptions *options)
     }
     compute_report(&options->forces.compute, run.engine.kernel_seconds,
                    (double)run.particles.count * (double)steps, "particle-steps");
-    if (!options->free_flight)
-        engine_stop(&run.engine);
 
     particles_drop_derived(stream);
     particles_write(stream, &run.particles);
     if (recorder)
         trajectory_finish(recorder, stream, steps_before, options->every, options->motion.dt);
     write_summary(stream, &run, steps_before);
+    if (!options->free_flight)
+        engine_stop(&run.engine);
     void *const arrays[] = {steps_before, run.mass, run.start, run.tracks, run.watches};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         free(arrays[i]);

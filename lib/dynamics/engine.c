@@ -6,6 +6,7 @@
 #include "crystal/binned.h"
 #include "cuda/kernels.h"
 #include "field/field.h"
+#include "forcefield/native.h"
 #include "particles/guests.h"
 
 #include <stdlib.h>
@@ -99,6 +100,8 @@ static void plan_guests(Engine *engine, const ForceOptions *options)
     engine->system.shifted = interactions.forcefield.shift;
     engine->system.guest_of = guest_of;
     engine->system.mass = mass;
+    engine->forcefield =
+        forcefield_text(&interactions.forcefield, interactions.guests, interactions.guest_count);
     crystals_free(crystals, particles->materials);
     interactions_free(&interactions);
 }
@@ -146,11 +149,9 @@ static void run_kernels(Engine *engine, uint64_t first, uint64_t steps)
         engine_unstable(engine, (size_t)runaway);
     check_gpu(engine->kernels->read(engine->state, engine->particles->items));
     for (size_t i = 0; i < engine->particles->count; i++) {
-        const Particle *particle = &engine->particles->items[i];
+        const double *force = engine->particles->items[i].force;
         /* Folding two images of one point into the cell leaves them a rounding error apart. */
-        const bool sound = particle->energy < pow(SAME_POINT, -12) &&
-                           isfinite(particle->virial + particle->force[0] + particle->force[1] +
-                                    particle->force[2]);
+        const bool sound = fabs(force[0]) + fabs(force[1]) + fabs(force[2]) < pow(SAME_POINT, -13);
         if (!sound && steps)
             engine_unstable(engine, (size_t)engine->system.cluster_of[i]);
         if (!sound)
@@ -216,6 +217,7 @@ void engine_stop(Engine *engine)
 {
     engine->kernels->close(engine->state);
     field_free(&engine->system.field);
+    free(engine->forcefield);
     free((void *)engine->system.clusters);
     free((void *)engine->system.cluster_of);
     free((void *)engine->system.guest_of);

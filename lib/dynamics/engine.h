@@ -43,6 +43,7 @@ typedef struct {
     System system;
     const DynamicsKernels *kernels;
     void *state;
+    char *forcefield; /* as it is used; NULL unless the particles are guests */
     double kernel_seconds;
 } Engine;
 

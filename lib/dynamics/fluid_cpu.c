@@ -221,7 +221,7 @@ FORMULA void force_on(const Fluid *fluid, int slot, double dt, bool full)
                                       lanes.s_squared[i],
                                       lanes.r_squared[i],
                                       lanes.pairs[i]});
-    finish_slot(fluid, slot, &sums, dt, full);
+    finish_slot(fluid, slot, particle_in(fluid, slot), &sums, dt, full);
 }
 
 __attribute__((noinline)) static void make_list(const Fluid *fluid, int slot)
@@ -245,7 +245,7 @@ static void compute_forces(const State *state, double dt, bool full)
     for (int slot = 0; slot < system->count; slot++) {
         if (fluid->stale[system->cluster_of[slot]] && cluster_at(fluid, slot)->listed)
             make_list(fluid, slot);
-        __builtin_prefetch(&fluid->particles[fluid->particle_at[slot]], 1);
+        __builtin_prefetch(particle_in(fluid, slot), 1);
         if (full)
             force_on(fluid, slot, dt, true);
         else
@@ -268,7 +268,8 @@ static const char *advance(void *handle, uint64_t first, uint64_t steps, int *ru
             for (int slot = 0; slot < (steps ? count : 0); slot++) {
                 bool stale;
                 const int cluster = fluid->system.cluster_of[slot];
-                if (!start_slot(fluid, slot, first + step, &stale))
+                if (!start_slot(fluid, slot, first + step, particle_in(fluid, slot),
+                                &fluid->point[slot], &stale))
                     worst = cluster;
                 if (stale)
                     __atomic_store_n(&fluid->stale[cluster], true, __ATOMIC_RELAXED);

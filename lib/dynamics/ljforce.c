@@ -1,8 +1,6 @@
 #include "dynamics/ljforce.h"
 
 #include "base/memory.h"
-#include "forcefield/native.h"
-#include "particles/guests.h"
 #include "stream/attribute.h"
 
 #include <stdlib.h>
@@ -11,16 +9,11 @@ static const Column LJFORCE_ENERGY = {.name = "energy", .type = AS_DOUBLE},
                     LJFORCE_VIRIAL = {.name = "virial", .type = AS_DOUBLE};
 
 void record_force_options(Stream *stream, const char *table, const ForceOptions *options,
-                          const Particles *particles)
+                          const char *forcefield)
 {
     attribute_set_text(stream, table, "precision", precision_name(&options->compute));
-    if (particles->forcefield) {
-        Interactions interactions = guest_interactions(particles, &options->model, NULL);
-        char *text = forcefield_text(&interactions.forcefield, interactions.guests,
-                                     interactions.guest_count);
-        attribute_set_text(stream, table, "forcefield", text);
-        free(text);
-        interactions_free(&interactions);
+    if (forcefield) {
+        attribute_set_text(stream, table, "forcefield", forcefield);
         return;
     }
     if (options->model.cutoff > 0)
@@ -44,11 +37,11 @@ void compute_forces(Stream *stream, ForceOptions *options, double kick)
             particle->velocity[k] += particle->force[k] * kick / engine_mass(&engine, i);
     }
     compute_report(&options->compute, engine.kernel_seconds, (double)particles.count, "particles");
-    engine_stop(&engine);
 
     particles_write(stream, &particles);
     stream_add_group(stream, LJFORCE_TABLE, MATERIALS_TABLE);
-    record_force_options(stream, LJFORCE_TABLE, options, &particles);
+    record_force_options(stream, LJFORCE_TABLE, options, engine.forcefield);
+    engine_stop(&engine);
     attribute_set_number(stream, LJFORCE_TABLE, "kick", kick);
     write_quantity(stream, LJFORCE_TABLE, LJFORCE_ENERGY, particles.forcefield ? "K" : NULL, energy,
                    materials.count);

@@ -10,6 +10,6 @@ void compute_forces(Stream *stream, ForceOptions *options, double kick);
 
 /* Stores the options as attributes of a stage's table. */
 void record_force_options(Stream *stream, const char *table, const ForceOptions *options,
-                          const Particles *particles);
+                          const char *forcefield);
 
 #endif

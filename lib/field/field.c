@@ -163,8 +163,7 @@ PairTotals field_totals(const Field *field, int host_index, int guest_index)
             c6 += terms->c6;
             sigma6 = terms->c12 > sigma6 * terms->c6 ? terms->c12 / terms->c6 : sigma6;
         }
-    Cell cell;
-    memcpy(cell.axis, host->grid.axis, sizeof cell.axis);
+    const Cell cell = grid_cell(&host->grid);
     return (PairTotals){c12 / cell_volume(&cell), c6 / cell_volume(&cell), pow(sigma6, 1.0 / 6)};
 }
 

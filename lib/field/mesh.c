@@ -1,6 +1,7 @@
 #include "field/mesh.h"
 
 #include "base/memory.h"
+#include "crystal/binned.h"
 #include "crystal/cell.h"
 
 #define REAL_BITS 64
@@ -136,9 +137,7 @@ static double *spline_losses(const FieldHost *host, int axis)
 /* Turns the waves of charge into those of potential. */
 static void solve_poisson(Volume *waves, const FieldHost *host)
 {
-    Cell cell, normals;
-    memcpy(cell.axis, host->grid.axis, sizeof cell.axis);
-    memcpy(normals.axis, host->grid.normal, sizeof normals.axis);
+    const Cell cell = grid_cell(&host->grid), normals = cell_normals(&cell);
     const double per_volume = 4 * M_PI / cell_volume(&cell),
                  spread = 1 / (4 * EWALD_ALPHA * EWALD_ALPHA);
     double *loss[3] = {spline_losses(host, 0), spline_losses(host, 1), spline_losses(host, 2)};

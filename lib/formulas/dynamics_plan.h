@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     double position[3], velocity[3], force[3];
-    double energy, virial; /* its share: half of each pair's, or all of the host's */
+    double energy, virial; /* shares, which add up to its cluster's */
 } Particle;
 
 /* Either all the particles are guests, each alone in its material's host, or none is. */

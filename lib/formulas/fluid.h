@@ -1,8 +1,8 @@
 /* Lennard-Jones particles in reduced units: what is done for each one, on either device.
 
    Forces are computed on a copy of the positions that is folded into the cell and sorted by bin. A
-   place in that order is a slot. Each pair is computed from both ends, so no two threads write one
-   force and every sum has a fixed order. */
+   place in that order is a slot. In a cell each pair is computed from both ends, so no two threads
+   write one force and every sum has a fixed order. */
 #ifndef POREPIPE_FORMULAS_FLUID_H
 #define POREPIPE_FORMULAS_FLUID_H
 
@@ -64,10 +64,15 @@ FORMULA const Cluster *cluster_at(const Fluid *fluid, int slot)
     return &fluid->system.clusters[fluid->system.cluster_of[slot]];
 }
 
-/* Ends a step, or with a `dt` of 0 just stores the force. */
-FORMULA void finish_slot(const Fluid *fluid, int slot, const PairSums *sums, double dt, bool full)
+FORMULA Particle *particle_in(const Fluid *fluid, int slot)
 {
-    Particle *particle = &fluid->particles[fluid->particle_at[slot]];
+    return &fluid->particles[fluid->particle_at[slot]];
+}
+
+/* Ends a step, or with a `dt` of 0 just stores the force. */
+FORMULA void finish_slot(const Fluid *fluid, int slot, Particle *particle, const PairSums *sums,
+                         double dt, bool full)
+{
     UNROLL
     for (int k = 0; k < 3; k++)
         particle->force[k] = sums->force[k];
@@ -83,11 +88,11 @@ FORMULA void finish_slot(const Fluid *fluid, int slot, const PairSums *sums, dou
 
 /* Begins a step. Returns false for a runaway. `*stale` becomes true once the particle has used up
    its half of the skin. */
-FORMULA bool start_slot(const Fluid *fluid, int slot, uint64_t step, bool *stale)
+FORMULA bool start_slot(const Fluid *fluid, int slot, uint64_t step, Particle *particle,
+                        Point *next, bool *stale)
 {
     const Cluster *cluster = cluster_at(fluid, slot);
     const int index = fluid->particle_at[slot];
-    Particle *particle = &fluid->particles[index];
     half_kick(particle, fluid->system.dt);
     const bool sound = drift(&fluid->system, cluster, index, step, 1, particle);
     Point point = {{0, 0, 0, 0}};
@@ -98,7 +103,7 @@ FORMULA bool start_slot(const Fluid *fluid, int slot, uint64_t step, bool *stale
         point.at[k] = (real)(particle->position[k] - fluid->fold[3 * (int64_t)slot + k]);
         moved += (point.at[k] - anchor.at[k]) * (point.at[k] - anchor.at[k]);
     }
-    fluid->point[slot] = point;
+    *next = point;
     *stale = cluster->periodic && 4 * moved > cluster->skin * cluster->skin;
     return sound;
 }
@@ -125,7 +130,7 @@ FORMULA int fold_particle(const Cluster *cluster, const Particle *particle, doub
 /* Once `particle_at` is sorted. */
 FORMULA void anchor_slot(const Fluid *fluid, int slot)
 {
-    const Particle *particle = &fluid->particles[fluid->particle_at[slot]];
+    const Particle *particle = particle_in(fluid, slot);
     double fold[3];
     fold_particle(cluster_at(fluid, slot), particle, fold);
     Point point = {{0, 0, 0, 0}};

@@ -3,6 +3,7 @@
 #include "widom/place.h"
 
 #include "base/memory.h"
+#include "crystal/binned.h"
 #include "formulas/halo.h"
 #include "formulas/philox.h"
 #include "widom/batch.h"
@@ -118,8 +119,7 @@ double *place_by_weight(const Field *field, const Crystal *crystal, const Comput
     draw_candidates(&job, chance, &candidates);
     weigh_candidates(field, &job, corrections.windows, &candidates);
 
-    Cell cell;
-    memcpy(cell.axis, field->hosts->grid.axis, sizeof cell.axis);
+    const Cell cell = grid_cell(&field->hosts->grid);
     double *positions = allocate(placement->count, 3 * sizeof *positions);
     for (size_t i = 0; i < placement->count; i++)
         to_cartesian(&cell, draw_place(&candidates, job.key, i), &positions[3 * i]);

@@ -1,6 +1,7 @@
 #include "widom/pockets.h"
 
 #include "base/memory.h"
+#include "crystal/binned.h"
 #include "crystal/cell.h"
 #include "formulas/halo.h"
 #include "widom/regions.h"
@@ -100,8 +101,7 @@ static bool window_is_open(const Landscape *land, const Way *way, int half_steps
         centre[k] = (way->point[below][k] + way->point[above][k] + 1) / (2 * land->size[k]);
         along[k] = (ahead[k] - behind[k]) / land->size[k];
     }
-    Cell cell;
-    memcpy(cell.axis, land->field->hosts[land->job->host].grid.axis, sizeof cell.axis);
+    const Cell cell = grid_cell(&land->field->hosts[land->job->host].grid);
     Window window = {.radius = WINDOW_RADIUS};
     to_cartesian(&cell, centre, window.centre);
     to_cartesian(&cell, along, window.normal);
