@@ -1,5 +1,5 @@
 TOOLS = $(bin_PROGRAMS:bin/%$(EXEEXT)=%)
-PIPELINES = pore-henry pore-diffuse
+PIPELINES = pore-henry pore-diffuse pore-sites
 
 bin_PROGRAMS =
 bin_PROGRAMS += bin/cif2h5
@@ -24,12 +24,17 @@ bin_PROGRAMS += bin/h5merge
 bin_h5merge_SOURCES = tools/h5merge.c
 bin_PROGRAMS += bin/h5export
 bin_h5export_SOURCES = tools/h5export.c
+bin_PROGRAMS += bin/neighbors
+bin_neighbors_SOURCES = tools/neighbors.c
+bin_PROGRAMS += bin/sph
+bin_sph_SOURCES = tools/sph.c
 
 WARNINGS = -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes \
 	-Wformat=2 -Wwrite-strings -Wvla
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/lib $(HDF5_CFLAGS) $(ZLIB_CFLAGS) $(JANSSON_CFLAGS) \
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/lib -I$(srcdir)/include $(HDF5_CFLAGS) $(ZLIB_CFLAGS) $(JANSSON_CFLAGS) \
 	$(SPGLIB_CFLAGS)
-AM_CFLAGS = -std=c11 $(WARNINGS) $(OPENMP_CFLAGS) -fno-math-errno -fno-trapping-math
+AM_CFLAGS = -std=c11 $(WARNINGS) $(OPENMP_CFLAGS) -fno-math-errno -fno-trapping-math \
+	-fPIC -fvisibility=hidden
 # The library and the kernels call each other.
 LDADD = libporepipe.a $(KERNEL_ARCHIVES) libporepipe.a \
 	$(HDF5_LIBS) $(ZLIB_LIBS) $(JANSSON_LIBS) $(SPGLIB_LIBS) $(CUDA_LIBS) -lm
@@ -40,6 +45,7 @@ EXTRA_DIST = LICENSE README.md docs quickstart testdata
 
 include lib/sources.am
 include cuda/sources.am
+include api/sources.am
 include pipelines/sources.am
 include tests/sources.am
 

@@ -26,3 +26,27 @@ const char *gpu_start(int index, char *name, size_t size)
     snprintf(name, size, "%s", properties.name);
     return nullptr;
 }
+
+const char *gpu_allocate(void **memory, size_t bytes)
+{
+    TRY(cudaMalloc(memory, bytes ? bytes : 1));
+    return nullptr;
+}
+
+void gpu_free(void *memory)
+{
+    if (memory) /* even freeing nothing would start CUDA */
+        cudaFree(memory);
+}
+
+const char *gpu_copy(void *to, const void *from, size_t bytes)
+{
+    TRY(cudaMemcpy(to, from, bytes, cudaMemcpyDefault));
+    return nullptr;
+}
+
+const char *gpu_wait()
+{
+    TRY(cudaDeviceSynchronize());
+    return nullptr;
+}

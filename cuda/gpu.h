@@ -1,4 +1,4 @@
-/* Finding and starting a GPU. */
+/* Starting a GPU, and its memory. An error comes back as text, and success as NULL. */
 #ifndef POREPIPE_CUDA_GPU_H
 #define POREPIPE_CUDA_GPU_H
 
@@ -8,8 +8,15 @@
 extern "C" {
 #endif
 
-/* Makes GPU `index` the one in use and gives its name. Returns NULL, or why it cannot be used. */
+/* Makes GPU `index` the one in use and gives its name. */
 const char *gpu_start(int index, char *name, size_t size);
+
+const char *gpu_allocate(void **memory, size_t bytes);
+void gpu_free(void *memory);
+/* In either direction. */
+const char *gpu_copy(void *to, const void *from, size_t bytes);
+/* Waits for all that is queued. */
+const char *gpu_wait(void);
 
 #ifdef __cplusplus
 }

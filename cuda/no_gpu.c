@@ -3,9 +3,34 @@
 
 #include <stdio.h>
 
+static const char NO_CUDA[] = "this porepipe was built without CUDA";
+
 const char *gpu_start(int index, char *name, size_t size)
 {
     (void)index;
     snprintf(name, size, "none");
-    return "this porepipe was built without CUDA";
+    return NO_CUDA;
+}
+
+const char *gpu_allocate(void **memory, size_t bytes)
+{
+    (void)bytes;
+    *memory = NULL;
+    return NO_CUDA;
+}
+
+void gpu_free(void *memory)
+{
+    (void)memory;
+}
+
+const char *gpu_copy(void *to, const void *from, size_t bytes)
+{
+    (void)to, (void)from, (void)bytes;
+    return NO_CUDA;
+}
+
+const char *gpu_wait(void)
+{
+    return NO_CUDA;
 }

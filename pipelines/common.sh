@@ -31,10 +31,12 @@ find_kind() {
 }
 
 # Deals the arguments out among the tools named in `stages`. Each option goes to every stage that
-# has it, in the array options_TOOL, except that --output goes to the last. The rest go to `files`.
+# has it, in the array options_TOOL, unless only_for names one. The rest go to `files`.
+declare -A only_for
 # shellcheck disable=SC2154 # each script sets stages
 deal_arguments() {
     local stage name kind known words
+    only_for[--output]=${stages[-1]}
     files=()
     while (($#)); do
         answer_questions "$1"
@@ -48,9 +50,8 @@ deal_arguments() {
         esac
         name=${1%%=*} known='' words=("$1")
         for stage in "${stages[@]}"; do
-            [[ $name != --output || $stage == "${stages[-1]}" ]] || continue
             find_kind "$stage" "$name"
-            [[ $kind ]] || continue
+            [[ $kind && $stage == "${only_for[$name]-$stage}" ]] || continue
             if [[ $kind == value && $1 != *=* ]]; then
                 (($# > 1)) || misuse "no value for '$1'"
                 words=("$1" "$2")
@@ -63,6 +64,22 @@ deal_arguments() {
         shift "${#words[@]}"
     done
     ((${#files[@]})) || misuse "no input: name a crystal file or a folder; try '$me --help'"
+}
+
+# Sets `value` to the last that the tool $1 was dealt for the option $2. Fails if there is none.
+value_of() {
+    local -n list=options_$1
+    local word before='' found=1
+    for word in "${list[@]}"; do
+        [[ $before != "$2" ]] || value=$word found=0
+        [[ $word != "$2="* ]] || value=${word#*=} found=0
+        before=$word
+    done
+    return "$found"
+}
+
+require() {
+    value_of "$1" "$2" || misuse "$2 is required; try '$me --help'"
 }
 
 folder_has() {

@@ -178,3 +178,15 @@ commands() {
     PATH=/usr/bin:/bin ./launcher pore-henry "$IRMOF1" --guest CH4 | grep -q 'CH4.298.4\.[23].*e-06'
     [[ -s root/opt/pp/share/man/man1/insert.1 ]]
 }
+
+@test "the examples build against an installed copy" {
+    make -s -C "$BIN/.." install DESTDIR="$PWD/root" prefix=/opt/pp >/dev/null
+    local flags library=root/opt/pp/lib
+    read -ra flags < <(PKG_CONFIG_PATH=$library/pkgconfig PKG_CONFIG_SYSROOT_DIR=root \
+        pkg-config --cflags --libs porepipe)
+    if ldd "$library/libporepipe.so" | grep -q asan; then flags+=("-fsanitize=address,undefined"); fi
+    cc -std=c11 -Wall -Wextra -Werror root/opt/pp/share/doc/porepipe/examples/harmonics.c "${flags[@]}"
+    # sqrt(3/4pi) times z/r, and times (r*r - z*z)/r^3.
+    LD_LIBRARY_PATH=$library ./a.out | grep -qx '1  0  0.3257350079  0.0904819466'
+    [[ $(nm -D --defined-only "$library/libporepipe.so" | grep -vc ' porepipe_') == 0 ]]
+}

@@ -145,6 +145,23 @@ class Crystal:
         return path
 
 
+def write_xyz(path, positions, cell=None):
+    comment = (
+        "" if cell is None else 'Lattice="{}"'.format(" ".join(map(str, cell.ravel().tolist())))
+    )
+    path.write_text(
+        "\n".join(
+            [
+                str(len(positions)),
+                comment,
+                *(f"Ar {x} {y} {z}" for x, y, z in positions.tolist()),
+                "",
+            ]
+        )
+    )
+    return path
+
+
 def copies_of(path, count, folder):
     """A folder of links to one file. Names key the random numbers, so the copies are independent."""
     folder = Path(folder)

@@ -5,7 +5,7 @@ import numpy as np
 import oracle
 import pytest
 from scipy import stats
-from support import IRMOF1, Crystal, cell_of, column, refusal, shell, table
+from support import IRMOF1, Crystal, cell_of, column, refusal, shell, table, write_xyz
 
 MELT = "birth -n 500 --lattice fcc --density 0.8442 --temperature 1.44"
 
@@ -15,23 +15,6 @@ def state(command, folder, *paths):
     with h5py.File(folder / "state.h5") as file:
         found = {name: file["particles"][name][...] for name in ("position", "velocity", "force")}
         return found | {name: item[0] for name, item in file.get("ljforce", {}).items()}
-
-
-def write_xyz(path, positions, cell=None):
-    comment = (
-        "" if cell is None else 'Lattice="{}"'.format(" ".join(map(str, cell.ravel().tolist())))
-    )
-    path.write_text(
-        "\n".join(
-            [
-                str(len(positions)),
-                comment,
-                *(f"Ar {x} {y} {z}" for x, y, z in positions.tolist()),
-                "",
-            ]
-        )
-    )
-    return path
 
 
 def direct_sums(positions, cell, cutoff, spring=0, shift=False):
@@ -48,7 +31,7 @@ def direct_sums(positions, cell, cutoff, spring=0, shift=False):
         pairs = (
             oracle.lennard_jones(r, 1, 1)
             + spring * r * r / 2
-            - (oracle.lennard_jones(cutoff, 1, 1) if shift else 0)
+            - (oracle.lennard_jones(cutoff, 1, 1) + spring * cutoff**2 / 2 if shift else 0)
         )
         energy, virial = energy + (pairs * counts).sum() / 2, virial - (pull * r * r).sum() / 2
         force = force + (pull[..., None] * apart).sum(axis=1)
@@ -67,7 +50,7 @@ def scattered(shape, cell):
         ((1, 1, 1), False, {}),
         ((7, 9, 5), False, {"spring": 0.8}),
         ((7, 9, 5), False, {"cutoff": 2.1, "shift": True}),
-        ((7, 6, 5), True, {"cutoff": 2.5, "shift": True}),
+        ((7, 6, 5), True, {"cutoff": 2.5, "shift": True, "spring": 0.3}),
         ((3, 1, 4), True, {"cutoff": 4.2, "spring": 0.1}),
     ],
 )
@@ -325,6 +308,8 @@ def test_xyz_dialects(tmp_path, text, volume, speed):
     [
         ("3\n\nA 0 0 0\nA 1 1 1\n", "ends after 2"),
         ("1\n\nA 0 0 0\nA 1 1 1\n", "number of particles"),
+        ("1\n\n1 1 0 0 0\n", "any three could be"),
+        ("ITEM: TIMESTEP\n0\n", "LAMMPS dump"),
         ("1\n\nA 0,5 0 0\n", "not a number"),
         ('1\nLattice="9 0 0 0 9 0 0 0 9" pbc="T T F"\nA 0 0 0\n', "only some directions"),
         ('1\npbc="T T T"\nA 0 0 0\n', "needs a Lattice"),
@@ -334,3 +319,22 @@ def test_xyz_dialects(tmp_path, text, volume, speed):
 def test_a_faulty_xyz_file_is_named(tmp_path, text, cause):
     (tmp_path / "x.xyz").write_text(text)
     assert cause in refusal("xyz2h5 {}", tmp_path / "x.xyz")
+
+
+def test_what_a_frame_lacks_is_said(tmp_path):
+    (tmp_path / "x.xyz").write_text("1\nAtoms. Timestep: 5\n1 0 0 0\n2\nAtoms. Timestep: 6\n")
+    assert "has no cell" in shell("xyz2h5 --frame 1 {}", tmp_path).stderr
+    done = shell(f"{MELT} | advance --steps 2 --every 2 | h5export --format xyz | xyz2h5 --frame 2")
+    assert "no velocities" in done.stderr
+
+
+def test_a_second_birth_cannot_change_the_first(irmof1):
+    first = "birth --guest CH4 -n 2 --cutoff 10 {} | birth --guest Xe -n 1"
+    assert len(table(first + " --cutoff 10 | reduce", irmof1)) == 3
+    assert "already born" in refusal(first + " --cutoff 6", irmof1)
+    assert "one guest" in refusal("birth --guest CH4 --guest Xe -n 1 {}", irmof1, status=2)
+
+
+def test_pore_diffuse_starts_at_its_thermostats_temperature():
+    (row,) = table("pore-diffuse {} --guest He --steps 16 --thermostat 900", IRMOF1)
+    assert row["temperature"] == pytest.approx(900, rel=0.2)

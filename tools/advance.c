@@ -37,6 +37,8 @@ int main(int argc, char **argv)
         .compute = &advance.forces.compute,
     };
     Command command = command_parse(&tool, argc, argv);
+    if (advance.every > advance.motion.steps)
+        fail_usage("--every is more than --steps, so no frame but the first would be kept");
 
     Stream *stream = stream_filter(command_input(&command), command.output);
     advance_particles(stream, &advance);

@@ -7,6 +7,7 @@ int main(int argc, char **argv)
 {
     BirthOptions birth = {
         .at = {NAN}, .velocity_range = {NAN}, .lattice = -1, .compute.precision = PRECISION_DOUBLE};
+    TextList guests = {0};
     const Option options[] = {
         {"count", "N", "how many to add to each material", .letter = 'n', .required = true,
          .least = 1, .most = 3e7, .count = &birth.count},
@@ -18,7 +19,7 @@ int main(int argc, char **argv)
         {"density", "D", "of the lattice", .needs = "lattice", .least = 1e-9, .most = 100,
          .number = &birth.density},
         {"guest", "NAME", "as guests, by Boltzmann weight in each host's open pores",
-         .text = &birth.guest},
+         .words = &guests},
         {"block-barrier", "B", "pores are open where the energy is below B times T", "15",
          .needs = "guest", .most = 1000, .number = &birth.barrier},
         INTERACTION_OPTIONS(birth.model),
@@ -42,6 +43,9 @@ int main(int argc, char **argv)
         .compute = &birth.compute,
     };
     Command command = command_parse(&tool, argc, argv);
+    if (guests.count > 1)
+        fail_usage("--guest takes one guest; for another, run birth again");
+    birth.guest = guests.count ? list_at(&guests, 0) : NULL;
     birth_check_options(&birth, command.inputs.count > 0);
 
     const bool is_new = command.inputs.count == 0 && !birth.guest;

@@ -12,9 +12,8 @@ int main(int argc, char **argv)
     int format = FORMAT_AUTO;
     const Option options[] = {
         {"of", "LIST",
-         "structure, insert, particles, ljforce, advance or history; several are joined by "
-         "material (default the last compute "
-         "stage)",
+         "structure, insert, particles, ljforce, advance, sph or history; several are joined by "
+         "material (default the last compute stage)",
          .words = &of},
         {"selectivity", "A/B", "the ratio of two guests' Henry coefficients", .text = &guests},
         {"format", TABLE_FORMATS, "(default table on a terminal, else tsv)", .choice = &format},

@@ -32,18 +32,6 @@ bool compute_parse_device(Compute *compute, const char *name)
     return true;
 }
 
-static InstructionSet best_instruction_set(void)
-{
-#ifdef __x86_64__
-    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
-        __builtin_cpu_supports("avx512vl"))
-        return ISA_AVX512;
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
-        return ISA_AVX2;
-#endif
-    return ISA_BASELINE;
-}
-
 static InstructionSet chosen_instruction_set(void)
 {
     const InstructionSet best = best_instruction_set();
@@ -97,4 +85,12 @@ void check_gpu(const char *error)
 {
     if (error)
         fail("the GPU failed: %s; try --device cpu", error);
+}
+
+void compute_finish(const Compute *compute, const char *error)
+{
+    if (compute->device == DEVICE_GPU)
+        check_gpu(error ? error : gpu_wait());
+    else if (error)
+        fail("%s", error);
 }

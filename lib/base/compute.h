@@ -3,10 +3,43 @@
 #define POREPIPE_BASE_COMPUTE_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 typedef enum { PRECISION_FLOAT, PRECISION_DOUBLE, PRECISION_COUNT } Precision;
 typedef enum { DEVICE_AUTO, DEVICE_CPU, DEVICE_GPU } DeviceKind;
 typedef enum { ISA_BASELINE, ISA_AVX2, ISA_AVX512, ISA_COUNT } InstructionSet;
+
+static inline InstructionSet best_instruction_set(void)
+{
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+        __builtin_cpu_supports("avx512vl"))
+        return ISA_AVX512;
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+        return ISA_AVX2;
+#endif
+    return ISA_BASELINE;
+}
+
+static inline size_t precision_bytes(Precision precision)
+{
+    return precision == PRECISION_FLOAT ? sizeof(float) : sizeof(double);
+}
+
+/* For arrays whose precision is chosen at run time. */
+static inline double number_at(const void *array, Precision precision, size_t index)
+{
+    return precision == PRECISION_FLOAT ? ((const float *)array)[index]
+                                        : ((const double *)array)[index];
+}
+
+static inline void set_number_at(void *array, Precision precision, size_t index, double value)
+{
+    if (precision == PRECISION_FLOAT)
+        ((float *)array)[index] = (float)value;
+    else
+        ((double *)array)[index] = value;
+}
 
 typedef struct {
     DeviceKind device;
@@ -31,6 +64,8 @@ const char *precision_name(const Compute *compute);
 
 /* Fails if a launcher in cuda/ returned an error. */
 void check_gpu(const char *error);
+/* Fails if a kernel of either device returned an error, and waits for the GPU to end it. */
+void compute_finish(const Compute *compute, const char *error);
 
 /* Kernels built for each instruction set and precision are named NAME_ISA_PRECISION. These declare
    them all, and list them for a table indexed [InstructionSet][Precision]. */

@@ -27,8 +27,10 @@ static void plan_fluid(Cluster *cluster, const Engine *engine, size_t m,
     cluster->cutoff = options->model.cutoff > 0 ? options->model.cutoff
                       : cluster->periodic       ? REDUCED_CUTOFF
                                                 : INFINITY;
-    cluster->shift =
-        options->model.shift ? 4 * (pow(cluster->cutoff, -12) - pow(cluster->cutoff, -6)) : 0;
+    const double inverse6 = pow(cluster->cutoff, -6);
+    if (options->model.shift && isfinite(cluster->cutoff))
+        cluster->shift =
+            4 * inverse6 * (inverse6 - 1) + options->spring * cluster->cutoff * cluster->cutoff / 2;
     if (!cluster->periodic) {
         for (int i = cluster->first; i < cluster->first + cluster->count; i++)
             for (int k = 0; k < 3; k++)
@@ -204,7 +206,8 @@ void engine_advance(Engine *engine, uint64_t first, uint64_t steps)
 
 void engine_unstable(const Engine *engine, size_t material)
 {
-    fail("%s: the run is unstable; lower --dt, now %g, or start from particles that do not overlap",
+    fail("%s: the run is unstable; lower --dt, now %g, start from particles that do not overlap, "
+         "or with a short cutoff give --shift",
          list_at(&engine->materials->name, material), engine->system.dt);
 }
 

@@ -13,12 +13,14 @@
 #define UNROLL _Pragma("unroll")
 #define UNROLL_ON_GPU(times) PRAGMA(unroll times)
 #define AS_VECTOR UNROLL
+#define READ_ONLY(address) __ldg(address)
 #else
 #include <stdalign.h>
 #define FORMULA static inline __attribute__((always_inline, unused))
 #define UNROLL _Pragma("GCC unroll 16")
 #define UNROLL_ON_GPU(times)
 #define AS_VECTOR _Pragma("omp simd")
+#define READ_ONLY(address) (*(address))
 #endif
 
 FORMULA uint32_t float_bits(float value)

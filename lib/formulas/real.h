@@ -44,6 +44,11 @@ FORMULA reals reals_min(reals a, reals b)
     return REAL_FUNCTION(fmin)(a, b);
 }
 
+FORMULA reals reals_sqrt(reals x)
+{
+    return REAL_FUNCTION(sqrt)(x);
+}
+
 /* The float forms are single instructions, good to 2 ulp. */
 FORMULA reals reals_reciprocal(reals x)
 {
@@ -113,7 +118,7 @@ FORMULA reals reals_reciprocal(reals x)
     return 1 / x;
 }
 
-FORMULA reals reals_rsqrt(reals x)
+FORMULA reals reals_sqrt(reals x)
 {
     real lanes[LANES];
     memcpy(lanes, &x, sizeof x);
@@ -121,7 +126,12 @@ FORMULA reals reals_rsqrt(reals x)
     for (int lane = 0; lane < LANES; lane++)
         lanes[lane] = REAL_FUNCTION(sqrt)(lanes[lane]);
     memcpy(&x, lanes, sizeof x);
-    return 1 / x;
+    return x;
+}
+
+FORMULA reals reals_rsqrt(reals x)
+{
+    return 1 / reals_sqrt(x);
 }
 
 #endif

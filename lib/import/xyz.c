@@ -138,6 +138,12 @@ static void read_particle(const Reader *reader, const Columns *columns, char *li
     if (columns->count ? count != (size_t)columns->count : count < 4)
         FAIL_HERE(reader, "expected %d columns, not %zu", columns->count ? columns->count : 4,
                   count);
+    double serial;
+    if (!columns->count && count > 4 && parse_number(words[0], &serial))
+        FAIL_HERE(reader,
+                  "of %zu columns that begin with a number, any three could be x, y and z; name "
+                  "them on the comment line, as in Properties=id:I:1:type:I:1:pos:R:3",
+                  count);
     const int motion = columns->velocity != ABSENT ? columns->velocity : columns->momentum;
     const double mass = columns->velocity == ABSENT && columns->mass != ABSENT
                             ? number_in(reader, words[columns->mass])
@@ -154,6 +160,17 @@ static void read_particle(const Reader *reader, const Columns *columns, char *li
     particles_add(reader->particles, &particle, species);
 }
 
+static void warn_of_omissions(const Reader *reader, const char *comment, const Columns *columns)
+{
+    if (strstr(comment, "Atoms. Timestep:"))
+        tell("warning: %s has no cell, as LAMMPS's xyz leaves it out; for one, put Lattice=\"...\" "
+             "on the comment line",
+             reader->path);
+    if (strstr(comment, "step=") && columns->velocity == ABSENT && columns->momentum == ABSENT)
+        tell("warning: this frame of %s has no velocities, so its particles are at rest",
+             reader->path);
+}
+
 /* Returns false at the end of the file. The frame is only stepped over unless it is `wanted`. */
 static bool read_frame(Reader *reader, bool wanted)
 {
@@ -163,13 +180,18 @@ static bool read_frame(Reader *reader, bool wanted)
     uint64_t count = 0;
     if (!line)
         return false;
+    if (strncmp(line, "ITEM:", strlen("ITEM:")) == 0)
+        FAIL_HERE(reader, "this is a LAMMPS dump; convert it with %s",
+                  "ase convert, to extended XYZ");
     if (!parse_count(line, &count) || count > MOST_PARTICLES)
         FAIL_HERE(reader, "expected a frame's number of particles, up to %d, not '%.40s'",
                   MOST_PARTICLES, line);
     const char *comment = textfile_next_line(&reader->file);
     const Columns columns = read_columns(reader, wanted && comment ? comment : "");
-    if (wanted && comment)
+    if (wanted && comment) {
         read_cell(reader, comment);
+        warn_of_omissions(reader, comment, &columns);
+    }
     for (uint64_t i = 0; i < count; i++) {
         line = textfile_next_line(&reader->file);
         if (!line)
@@ -191,7 +213,7 @@ static void read_file(Reader *reader, uint64_t frame)
     counter.file.text = (Text){0};
     text_add_bytes(&counter.file.text, reader->file.text.data, reader->file.text.length);
     size_t frames = 0;
-    while (read_frame(&counter, false))
+    while ((!frame || frames < frame) && read_frame(&counter, false))
         frames++;
     textfile_free(&counter.file);
     if (frame > frames)

@@ -55,8 +55,9 @@ static void start_stream(Stream *stream, const BirthOptions *options)
         if (!cell_check(&crystal.cell, &fault))
             fail("%s", fault.cause);
         if (sites != options->count)
-            tell("warning: a cube of fcc has %zu sites, so the last %zu stay empty", sites,
-                 sites - options->count);
+            tell("warning: the last %zu sites stay empty, which leaves a denser slab beside a "
+                 "void; -n %zu fills the cube",
+                 sites - options->count, sites);
     }
     MaterialWriter *writer = materials_create(stream);
     materials_append(writer, &crystal);
@@ -159,6 +160,19 @@ static void add_to_material(Birth *birth, size_t m, const Crystal *crystal)
     particles_end_material(&birth->all);
 }
 
+/* A stream has one force field, so a newcomer's must leave the older guests as they were. */
+static void check_model_kept(const Particles *old, const InteractionOptions *model)
+{
+    Interactions interactions = guest_interactions(old, model, NULL);
+    char *text =
+        forcefield_text(&interactions.forcefield, interactions.guests, interactions.guest_count);
+    if (strcmp(text, old->forcefield) != 0)
+        fail("this --forcefield, --cutoff or --shift would change the guests already born; give it "
+             "to the first birth");
+    free(text);
+    interactions_free(&interactions);
+}
+
 void birth_particles(Stream *stream, bool is_new, BirthOptions *options)
 {
     if (is_new)
@@ -171,6 +185,8 @@ void birth_particles(Stream *stream, bool is_new, BirthOptions *options)
         fail("more particles in one stream than the limit of %d", MOST_PARTICLES);
     if (birth.old.count && (birth.old.forcefield != NULL) != (options->guest != NULL))
         fail("guests and particles in reduced units cannot share a stream");
+    if (options->guest && birth.old.count)
+        check_model_kept(&birth.old, &options->model);
     if (options->guest) {
         birth.interactions = guest_interactions(&birth.old, &options->model, options->guest);
         birth.guest = birth.interactions.last_named;

@@ -61,9 +61,7 @@ static void fill_stage(const Report *report, Table *table, const Materials *mate
             else
                 table_add_number(table, particles ? values[n][m] : NAN);
         table_add_text(table, units);
-        table_add_text(table, strcmp(list_at(&materials->status, m), STATUS_OK) != 0
-                                  ? list_at(&materials->status, m)
-                                  : own);
+        table_add_text(table, status_after(materials, m, own));
     }
     for (size_t n = 0; n < numbers; n++)
         free(values[n]);

@@ -4,11 +4,19 @@
 #include "report/join.h"
 #include "stream/history.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 static const Report *const REPORTS[] = {&STRUCTURE_REPORT, &INSERT_REPORT,  &PARTICLES_REPORT,
-                                        &LJFORCE_REPORT,   &ADVANCE_REPORT, &HISTORY_REPORT};
+                                        &LJFORCE_REPORT,   &ADVANCE_REPORT, &SPH_REPORT,
+                                        &HISTORY_REPORT};
+
+const char *status_after(const Materials *materials, size_t material, const char *own)
+{
+    const char *status = list_at(&materials->status, material);
+    return strcmp(status, STATUS_OK) != 0 ? status : own;
+}
 
 static const Report *report_named(const char *name)
 {
@@ -47,6 +55,8 @@ static const Report *last_stage(const Stream *stream)
 
 static bool has_number(const Report *report, const char *column)
 {
+    if (column[0] == 'q' && isdigit((unsigned char)column[1]))
+        return report == &SPH_REPORT;
     for (size_t i = 0; report != &HISTORY_REPORT && i < report->columns; i++)
         if (report->headings[i].type != CELL_TEXT && strcmp(report->headings[i].name, column) == 0)
             return true;

@@ -16,7 +16,10 @@ typedef struct Report {
 
 /* A new stage adds its report here and to the list in report.c. */
 extern const Report STRUCTURE_REPORT, INSERT_REPORT, PARTICLES_REPORT, LJFORCE_REPORT,
-    ADVANCE_REPORT, HISTORY_REPORT;
+    ADVANCE_REPORT, SPH_REPORT, HISTORY_REPORT;
+
+/* A stage's `own` status, unless the material was not read. */
+const char *status_after(const Materials *materials, size_t material, const char *own);
 
 /* The table of --selectivity A/B. The caller frees it. */
 Report *selectivity_report(const char *guests);

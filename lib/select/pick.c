@@ -110,6 +110,8 @@ static Filter *filter_with(Filters *filters, const char *name, size_t *column)
         filter->failed = allocate(filter->table.rows, sizeof(bool));
     }
     *column = list_find(&filter->table.names, name);
+    if (*column == filter->table.names.count)
+        fail("this stream's table of %s has no column '%s'", report->name, name);
     return filter;
 }
 

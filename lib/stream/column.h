@@ -2,17 +2,21 @@
 #ifndef POREPIPE_STREAM_COLUMN_H
 #define POREPIPE_STREAM_COLUMN_H
 
+#include "base/compute.h"
 #include "stream/stream.h"
 
 #include <stdint.h>
 
-typedef enum { AS_DOUBLE, AS_INT64, AS_UINT32, AS_BOOL } NumberType;
+typedef enum { AS_DOUBLE, AS_FLOAT, AS_INT64, AS_UINT32, AS_BOOL } NumberType;
+
+/* For results that are stored in the precision that made them. */
+NumberType number_type(const Compute *compute);
 
 /* Describes a column of numbers once, for its writer and its readers. */
 typedef struct {
     const char *name;
     NumberType type;
-    size_t shape[2];   /* of one row; zeros for a single value */
+    size_t shape[3];   /* of one row; zeros for a single value */
     const char *units; /* NULL for a pure number */
 } Column;
 
@@ -40,6 +44,8 @@ ColumnWriter *column_create(Stream *stream, const char *table, const Column *col
 ColumnWriter *column_create_padded(Stream *stream, const char *table, const char *name,
                                    size_t width);
 void column_append(ColumnWriter *writer, const void *rows, size_t count);
+/* Rounds them to the column's type, and leaves `rows` spoilt. */
+void column_append_doubles(ColumnWriter *writer, double *rows, size_t count);
 void column_close(ColumnWriter *writer);
 
 /* Writes a whole text column, as wide as its longest row. */

@@ -29,9 +29,15 @@ hid_t text_type(size_t width)
     return type;
 }
 
+NumberType number_type(const Compute *compute)
+{
+    return compute->precision == PRECISION_FLOAT ? AS_FLOAT : AS_DOUBLE;
+}
+
 hid_t native_type(NumberType type)
 {
     const hid_t types[] = {[AS_DOUBLE] = H5T_NATIVE_DOUBLE,
+                           [AS_FLOAT] = H5T_NATIVE_FLOAT,
                            [AS_INT64] = H5T_NATIVE_INT64,
                            [AS_UINT32] = H5T_NATIVE_UINT32,
                            [AS_BOOL] = H5T_NATIVE_UINT8};
@@ -59,8 +65,8 @@ ColumnWriter *writer_create(Stream *stream, const char *path, hid_t type, int ra
 ColumnWriter *column_create(Stream *stream, const char *table, const Column *column)
 {
     char *path = string_format("%s/%s", table, column->name);
-    const hsize_t extent[] = {0, column->shape[0], column->shape[1]};
-    const int rank = 1 + (column->shape[0] > 0) + (column->shape[1] > 0);
+    const hsize_t extent[] = {0, column->shape[0], column->shape[1], column->shape[2]};
+    const int rank = 1 + (column->shape[0] > 0) + (column->shape[1] > 0) + (column->shape[2] > 0);
     ColumnWriter *writer =
         writer_create(stream, path, H5Tcopy(native_type(column->type)), rank, extent);
     writer->units = column->units;
@@ -135,6 +141,14 @@ void column_append(ColumnWriter *writer, const void *rows, size_t count)
         if (writer->held_rows == writer->chunk_rows)
             write_chunk(writer);
     }
+}
+
+void column_append_doubles(ColumnWriter *writer, double *rows, size_t count)
+{
+    const size_t numbers = count * writer->row_bytes / H5Tget_size(writer->type);
+    was_written(writer->stream,
+                H5Tconvert(H5T_NATIVE_DOUBLE, writer->type, numbers, rows, NULL, H5P_DEFAULT));
+    column_append(writer, rows, count);
 }
 
 void column_close(ColumnWriter *writer)

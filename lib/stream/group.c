@@ -1,9 +1,12 @@
 /* The groups of a stream. */
+#include "base/memory.h"
 #include "stream/attribute.h"
 #include "stream/internal.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+enum { MOST_OBJECTS = 20000 };
 
 hid_t timeless_properties(hid_t kind)
 {
@@ -19,7 +22,8 @@ bool stream_has(const Stream *stream, const char *path)
     for (const char *end = path; found && *end;) {
         end = strchrnul(end + 1, '/');
         char *part = string_format("%.*s", (int)(end - path), path);
-        found = was_read(stream, part, H5Lexists(stream->file, part, H5P_DEFAULT)) > 0;
+        found = was_read(stream, part, H5Lexists(stream->file, part, H5P_DEFAULT)) > 0 &&
+                (!*end || stream_is_group(stream, part));
         free(part);
     }
     return found;
@@ -56,6 +60,20 @@ TextList stream_children(const Stream *stream, const char *path)
     return names;
 }
 
+void add_child_paths(const Stream *stream, const char *group, TextList *paths)
+{
+    TextList names = stream_children(stream, *group ? group : "/");
+    if (paths->count + names.count > MOST_OBJECTS) /* also ends a circle of links */
+        fail("%s holds more groups and datasets than the limit of %d", stream->name, MOST_OBJECTS);
+    for (size_t i = 0; i < names.count; i++) {
+        char *path = string_format("%s/%s", group, list_at(&names, i));
+        if (strcmp(path, "/history") != 0)
+            list_add(paths, path);
+        free(path);
+    }
+    list_free(&names);
+}
+
 void stream_add_group(Stream *stream, const char *path, const char *parent)
 {
     if (stream_has(stream, path))
@@ -70,32 +88,74 @@ void stream_add_group(Stream *stream, const char *path, const char *parent)
         attribute_set_text(stream, path, "parent", parent);
 }
 
-static void remove_children_of(Stream *stream, const char *parent, TextList *removed)
+char *holder_of(const char *path)
 {
-    TextList names = stream_children(stream, "/");
-    for (size_t i = 0; i < names.count; i++) {
-        char *path = string_format("/%s", list_at(&names, i));
-        char *own = attribute_exists(stream, path, "parent")
-                        ? attribute_text(stream, path, "parent")
-                        : NULL;
-        if (strcmp(path, parent) == 0 || (own && strcmp(own, parent) == 0)) {
+    return string_format("%.*s", (int)(strrchr(path, '/') - path), path);
+}
+
+static char *optional_text(const Stream *stream, const char *path, const char *name)
+{
+    return attribute_exists(stream, path, name) ? attribute_text(stream, path, name) : NULL;
+}
+
+char *table_of(const Stream *stream, const char *path)
+{
+    if (stream->plain || !*path)
+        return NULL;
+    char *table = optional_text(stream, path, "parent");
+    if (!table && !stream_is_group(stream, path) && strrchr(path, '/') != path)
+        table = holder_of(path);
+    return table;
+}
+
+bool is_within(const char *path, const char *place)
+{
+    const size_t length = strlen(place);
+    return strncmp(path, place, length) == 0 && (path[length] == '/' || !path[length]);
+}
+
+/* Whether the object's `parent`, or a line of its `input`, lies in what has been removed. */
+static bool is_orphan(const Stream *stream, const char *path, const TextList *removed)
+{
+    static const char *const links[] = {"parent", "input"};
+    bool found = false;
+    for (size_t k = 0; k < COUNT_OF(links); k++) {
+        char *text = optional_text(stream, path, links[k]);
+        for (char *rest = text, *line; (line = strsep(&rest, "\n"));)
+            for (size_t i = 0; i < removed->count; i++)
+                found = found || is_within(line, list_at(removed, i));
+        free(text);
+    }
+    return found;
+}
+
+static void remove_orphans(Stream *stream, TextList *removed)
+{
+    TextList paths = {0};
+    list_add(&paths, "");
+    for (size_t i = 0; i < paths.count; i++) {
+        char *path = string_format("%s", list_at(&paths, i));
+        if (*path && is_orphan(stream, path, removed)) {
             was_written(stream, H5Ldelete(stream->file, path, H5P_DEFAULT));
             list_add(removed, path);
+        } else if (!*path || stream_is_group(stream, path)) {
+            add_child_paths(stream, path, &paths);
         }
-        free(own);
         free(path);
     }
-    list_free(&names);
+    list_free(&paths);
 }
 
 void stream_remove_table(Stream *stream, const char *path)
 {
+    if (!stream_has(stream, path))
+        return;
+    was_written(stream, H5Ldelete(stream->file, path, H5P_DEFAULT));
     TextList removed = {0};
-    remove_children_of(stream, path, &removed);
-    for (size_t i = 0; i < removed.count; i++) {
-        char *parent = string_format("%s", list_at(&removed, i));
-        remove_children_of(stream, parent, &removed);
-        free(parent);
+    list_add(&removed, path);
+    for (size_t before = 0; !stream->plain && before < removed.count;) {
+        before = removed.count;
+        remove_orphans(stream, &removed);
     }
     list_free(&removed);
 }

@@ -11,7 +11,7 @@ struct Stream {
     hid_t file;
     char *name;
     int descriptor;
-    bool writable;
+    bool writable, plain;
     Output output;
 };
 
@@ -24,6 +24,9 @@ hid_t timeless_properties(hid_t kind);
 hid_t text_type(size_t width);
 hid_t native_type(NumberType type);
 void refuse_variable_length(const Stream *stream, const char *path, hid_t type);
+
+/* The root is "". Leaves out the history. */
+void add_child_paths(const Stream *stream, const char *group, TextList *paths);
 
 void attribute_write(Stream *stream, const char *path, const char *name, hid_t type, hid_t space,
                      const void *value);

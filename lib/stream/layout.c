@@ -2,12 +2,10 @@
 
 #include "base/memory.h"
 #include "stream/attribute.h"
-#include "stream/column.h"
+#include "stream/internal.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-enum { MOST_OBJECTS = 20000 };
 
 const LayoutEntry *layout_find(const Layout *layout, const char *path)
 {
@@ -17,22 +15,12 @@ const LayoutEntry *layout_find(const Layout *layout, const char *path)
 
 static void add_children(Layout *layout, const char *group)
 {
-    TextList names = stream_children(layout->stream, *group ? group : "/");
-    if (layout->paths.count + names.count > MOST_OBJECTS) /* also ends a circle of links */
-        fail("%s holds more groups and datasets than the limit of %d", stream_name(layout->stream),
-             MOST_OBJECTS);
-    layout->entries =
-        reallocate(layout->entries, layout->paths.count + names.count, sizeof(LayoutEntry));
-    for (size_t i = 0; i < names.count; i++) {
-        char *path = string_format("%s/%s", group, list_at(&names, i));
-        if (strcmp(path, "/history") != 0) {
-            layout->entries[layout->paths.count] =
-                (LayoutEntry){.is_group = stream_is_group(layout->stream, path)};
-            list_add(&layout->paths, path);
-        }
-        free(path);
-    }
-    list_free(&names);
+    const size_t first = layout->paths.count;
+    add_child_paths(layout->stream, group, &layout->paths);
+    layout->entries = reallocate(layout->entries, layout->paths.count, sizeof(LayoutEntry));
+    for (size_t i = first; i < layout->paths.count; i++)
+        layout->entries[i] =
+            (LayoutEntry){.is_group = stream_is_group(layout->stream, list_at(&layout->paths, i))};
 }
 
 /* The table that an entry's rows follow, or NULL for a group that is no table. */
@@ -40,7 +28,7 @@ static char *parent_of(const Layout *layout, size_t index, bool *is_offset)
 {
     const char *path = list_at(&layout->paths, index), *name = strrchr(path, '/') + 1;
     const Stream *stream = layout->stream;
-    char *holder = string_format("%.*s", (int)(name - 1 - path), path);
+    char *holder = holder_of(path);
     *is_offset =
         !layout->entries[index].is_group && *holder && strcmp(name, OFFSET_COLUMN.name) == 0;
     const char *owner = *is_offset ? holder : path;

@@ -52,33 +52,40 @@ static void write_all(int target, const char *name, const unsigned char *bytes, 
     }
 }
 
-/* Reads the superblock, and returns its end-of-file address. The HDF5 File Format Specification
-   gives the layout: the address is the third, after 24, 28 or 12 bytes according to the version. */
-static uint64_t read_head(int source, const char *name, unsigned char head[HEAD_BYTES])
+/* Reads to the end of the superblock, and returns the file's length by it. The HDF5 File Format
+   Specification gives the layout: it is at 0, or after a user block of 512 bytes times a power of
+   2, and its addresses begin after 24, 28 or 12 bytes according to the version. */
+static uint64_t read_head(int source, const char *name, unsigned char *buffer, size_t *length)
 {
     static const char signature[] = "\211HDF\r\n\032\n";
-    const size_t length = read_up_to(source, name, head, HEAD_BYTES);
-    if (length == 0 && getenv("POREPIPE_IN_PIPELINE"))
-        fail_quietly(); /* the stage before has said why */
-    if (length == 0)
-        fail("%s is empty", name);
-    if (memcmp(head, signature, smaller(length, sizeof signature - 1)) != 0)
-        fail("%s is not an HDF5 stream; crystal files go through cif2h5 or cssr2h5 first", name);
-    if (length < HEAD_BYTES)
-        fail("%s is cut short at %zu bytes", name, length);
+    size_t start = 0;
+    for (*length = 0;; start = larger(2 * start, 512)) {
+        if (start + HEAD_BYTES <= BUFFER_BYTES)
+            *length += read_up_to(source, name, buffer + *length, start + HEAD_BYTES - *length);
+        if (*length == 0 && getenv("POREPIPE_IN_PIPELINE"))
+            fail_quietly(); /* the stage before has said why */
+        if (*length == 0)
+            fail("%s is empty", name);
+        if (*length <= start)
+            fail("%s is not an HDF5 stream; crystal files go through cif2h5 or cssr2h5 first",
+                 name);
+        if (memcmp(buffer + start, signature, smaller(*length - start, sizeof signature - 1)) == 0)
+            break;
+    }
+    if (*length < start + HEAD_BYTES)
+        fail("%s is cut short at %zu bytes", name, *length);
+    const unsigned char *head = buffer + start;
     const unsigned version = head[8];
     const size_t address_bytes = head[version < 2 ? 13 : 9];
     if (version > 3 || address_bytes == 0 || address_bytes > 8)
         fail("%s is damaged: its superblock cannot be read", name);
-    const unsigned char *end = head +
-                               (version == 0   ? 24
-                                : version == 1 ? 28
-                                               : 12) +
-                               2 * address_bytes;
-    uint64_t address = 0;
-    for (size_t i = address_bytes; i-- > 0;)
-        address = address << 8 | end[i];
-    return address;
+    const unsigned char *addresses = head + (version == 0 ? 24 : version == 1 ? 28 : 12);
+    uint64_t base = 0, end = 0;
+    for (size_t i = address_bytes; i-- > 0;) {
+        base = base << 8 | addresses[i];
+        end = end << 8 | addresses[2 * address_bytes + i];
+    }
+    return end - base + start;
 }
 
 static void check_length(const char *name, uint64_t found, uint64_t declared)
@@ -99,9 +106,10 @@ void spool_fill(int spool, const char *spool_name, int source, const char *sourc
 {
     unsigned char *buffer = allocate(BUFFER_BYTES, 1);
     widen_pipe(source);
-    const uint64_t declared = read_head(source, source_name, buffer);
+    size_t count;
+    const uint64_t declared = read_head(source, source_name, buffer, &count);
     uint64_t found = 0;
-    for (size_t count = HEAD_BYTES; count > 0;) {
+    while (count > 0) {
         found += count;
         if (found > declared)
             break;
@@ -114,8 +122,10 @@ void spool_fill(int spool, const char *spool_name, int source, const char *sourc
 
 void spool_check(int file, const char *name)
 {
-    unsigned char head[HEAD_BYTES];
-    const uint64_t declared = read_head(file, name, head);
+    unsigned char *buffer = allocate(BUFFER_BYTES, 1);
+    size_t count;
+    const uint64_t declared = read_head(file, name, buffer, &count);
+    free(buffer);
     check_length(name, (uint64_t)lseek(file, 0, SEEK_END), declared);
 }
 

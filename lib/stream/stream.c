@@ -106,16 +106,17 @@ static void open_existing(Stream *stream)
     stream->file = was_read(stream, "its root", open_hdf5(stream, H5I_INVALID_HID));
     char *format =
         attribute_exists(stream, "/", "format") ? attribute_text(stream, "/", "format") : NULL;
-    if (!format || strcmp(format, "porepipe") != 0)
-        fail("%s is an HDF5 file, but not a porepipe stream", stream->name);
+    stream->plain = !format || strcmp(format, "porepipe") != 0;
     free(format);
+    if (stream->plain)
+        return;
     const double version = attribute_number(stream, "/", "format_version");
     if (version != FORMAT_VERSION)
         fail("%s has format_version %g, and this porepipe reads only %d; install a newer one",
              stream->name, version, FORMAT_VERSION);
 }
 
-Stream *stream_read(const char *input)
+Stream *stream_read_any(const char *input)
 {
     Stream *stream = stream_new(input);
     const int source = open_input(input);
@@ -132,7 +133,7 @@ Stream *stream_read(const char *input)
     return stream;
 }
 
-Stream *stream_filter(const char *input, const char *output)
+Stream *stream_filter_any(const char *input, const char *output)
 {
     Stream *stream = stream_new(input);
     const int source = open_input(input);
@@ -141,6 +142,28 @@ Stream *stream_filter(const char *input, const char *output)
     close(source);
     open_existing(stream);
     return stream;
+}
+
+bool stream_is_plain(const Stream *stream)
+{
+    return stream->plain;
+}
+
+static Stream *refuse_plain(Stream *stream)
+{
+    if (stream->plain)
+        fail("%s is an HDF5 file, but not a porepipe stream", stream->name);
+    return stream;
+}
+
+Stream *stream_read(const char *input)
+{
+    return refuse_plain(stream_read_any(input));
+}
+
+Stream *stream_filter(const char *input, const char *output)
+{
+    return refuse_plain(stream_filter_any(input, output));
 }
 
 Stream *stream_create_plain(const char *output)
@@ -177,7 +200,8 @@ void stream_close(Stream *stream)
 void stream_finish(Stream *stream, const char *command_line, const char *device)
 {
     progress_clear();
-    history_record(stream, command_line, device);
+    if (!stream->plain)
+        history_record(stream, command_line, device);
     stream_deliver(stream);
 }
 

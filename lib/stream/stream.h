@@ -18,6 +18,11 @@ Stream *stream_filter(const char *input, const char *output);
 /* Adds this run to the history and delivers the file. */
 void stream_finish(Stream *stream, const char *command_line, const char *device);
 
+/* These also take a plain HDF5 file from another program, which gains no mark or history. */
+Stream *stream_read_any(const char *input);
+Stream *stream_filter_any(const char *input, const char *output);
+bool stream_is_plain(const Stream *stream);
+
 /* For a file in another program's format, with no mark or history of ours. */
 Stream *stream_create_plain(const char *output);
 void stream_deliver(Stream *stream);
@@ -28,11 +33,17 @@ _Noreturn void stream_damaged(const Stream *stream, const char *path, const char
 
 bool stream_has(const Stream *stream, const char *path);
 bool stream_is_group(const Stream *stream, const char *path);
+/* Whether `path` is `place` or lies in it. */
+bool is_within(const char *path, const char *place);
+/* The group that holds `path`, which is "" for the root. The caller frees it. */
+char *holder_of(const char *path);
+/* The table whose rows a dataset has, or a table's parent; NULL for none. The caller frees it. */
+char *table_of(const Stream *stream, const char *path);
 /* The names in a group, oldest first. */
 TextList stream_children(const Stream *stream, const char *path);
 /* Adds a group, in place of any at `path`. A table names its `parent`; others give NULL. */
 void stream_add_group(Stream *stream, const char *path, const char *parent);
-/* Removes a table, if it is there, and all at the top level that descend from it. */
+/* Removes what is at `path`, if anything, and all that descends or was computed from it. */
 void stream_remove_table(Stream *stream, const char *path);
 
 #endif

@@ -10,7 +10,7 @@ sys.dont_write_bytecode = True
 sys.path.append(str(HERE.parent))
 
 for path in sorted(HERE.glob("bench_*.py")):
-    for name, benchmark in vars(importlib.import_module(path.stem)).items():
+    for name, benchmark in list(vars(importlib.import_module(path.stem)).items()):
         if name.startswith(("cpu_", "gpu_")) and any(word in name for word in sys.argv[1:] or [""]):
             print(f"== {name}", flush=True)
             with tempfile.TemporaryDirectory() as folder:

@@ -1,0 +1,150 @@
+/* Harmonics on the GPU. Compiled once for each precision. */
+#include "cuda/kernels.h"
+#include "cuda/launch.cuh"
+#include "formulas/harmonics.h"
+
+namespace
+{
+
+enum { THREADS = 256, USUAL_SHARED = 27 << 10, MOST_SHARED = 48 << 10 };
+
+FORMULA Sectoral sectoral_at(const Harmonics &plan, int m, const real at[3])
+{
+    Sectoral sectoral = first_sectoral(&plan, 1);
+    for (int order = 1; order <= m; order++)
+        sectoral = next_sectoral(&plan, order, sectoral, at);
+    return sectoral;
+}
+
+/* Each warp writes whole lines of memory, wherever the rows begin. */
+FORMULA void copy_out(real *__restrict__ to, const real *__restrict__ from, int count)
+{
+    const int early = reinterpret_cast<uintptr_t>(to) / sizeof(real) % WARP;
+    const int first = int(threadIdx.x) - early;
+#pragma unroll 4
+    for (int i = first < 0 ? first + THREADS : first; i < count; i += THREADS)
+        __stcs(&to[i], from[i]);
+}
+
+/* Exact for the small numbers here, and much faster than dividing integers. */
+FORMULA int quotient(int value, float reciprocal)
+{
+    return int((value + 0.5f) * reciprocal);
+}
+
+/* Calls `fill(vector, l, m)` for each harmonic of a block's vectors. */
+template <typename Fill> FORMULA void each_harmonic(const Harmonics &plan, int count, Fill fill)
+{
+    const float reciprocal = 1.0f / plan.columns;
+    for (int i = threadIdx.x; i < count * plan.columns; i += THREADS) {
+        const int vector = quotient(i, reciprocal), column = i - vector * plan.columns;
+        const int l = int((column + 0.5f) * rsqrtf(column + 0.5f));
+        fill(vector, l, column - l * (l + 1));
+    }
+}
+
+/* A block takes `share` vectors. Their results are `STAGED` in shared memory just as they will lie
+   in the output, unless one vector's are too many; then it works in the output itself. */
+template <int ORDER, bool STAGED>
+__global__ void __launch_bounds__(THREADS)
+    compute_harmonics(const Harmonics plan, const HarmonicsArrays arrays, int share)
+{
+    extern __shared__ real shared[];
+    const size_t first = size_t(blockIdx.x) * share, start = first * plan.columns;
+    const int count = int(min(size_t(share), arrays.count - first)), columns = plan.columns;
+    real *const output[3] = {static_cast<real *>(arrays.values) + start,
+                             static_cast<real *>(arrays.gradients) + 3 * start,
+                             static_cast<real *>(arrays.hessians) + 9 * start};
+    Argument *arguments = reinterpret_cast<Argument *>(shared);
+    real *values = STAGED ? reinterpret_cast<real *>(&arguments[share]) : output[0];
+    real *gradients = STAGED ? values + share * columns : output[1];
+    real *hessians = STAGED ? gradients + 3 * share * columns : output[2];
+
+    for (int vector = threadIdx.x; vector < count; vector += THREADS)
+        arguments[vector] =
+            argument_of(static_cast<const real *>(arrays.xyz) + 3 * (first + vector), plan.solid);
+    __syncthreads();
+    const float reciprocal = 1.0f / count;
+    for (int i = threadIdx.x; i < count * (plan.lmax + 1); i += THREADS) {
+        const int m = quotient(i, reciprocal), vector = i - m * count;
+        const Argument &argument = arguments[vector];
+        fill_order(&plan, m, sectoral_at(plan, m, argument.at), argument.at[2], argument.r2, false,
+                   &values[vector * columns]);
+    }
+    __syncthreads();
+    if (STAGED)
+        copy_out(output[0], values, count * columns);
+    if constexpr (ORDER >= 1) {
+        each_harmonic(plan, count, [&](int vector, int l, int m) {
+            const Argument argument = arguments[vector];
+            fill_gradient(&plan, l, m, &argument, &values[vector * columns],
+                          &gradients[3 * vector * columns]);
+        });
+        __syncthreads();
+        if (STAGED)
+            copy_out(output[1], gradients, 3 * count * columns);
+    }
+    if constexpr (ORDER >= 2) {
+        each_harmonic(plan, count, [&](int vector, int l, int m) {
+            const Argument argument = arguments[vector];
+            fill_hessian(&plan, l, m, &argument, &values[vector * columns],
+                         &gradients[3 * vector * columns], &hessians[9 * vector * columns]);
+        });
+        __syncthreads();
+        if (STAGED)
+            copy_out(output[2], hessians, 9 * count * columns);
+    }
+}
+
+template <int ORDER>
+void launch(const Harmonics &plan, const HarmonicsArrays &arrays, cudaStream_t stream)
+{
+    const int outputs = ORDER == 2 ? 13 : ORDER == 1 ? 4 : 1;
+    const int bytes = sizeof(Argument) + outputs * plan.columns * sizeof(real);
+    const int share = max(1, USUAL_SHARED / bytes);
+    const unsigned blocks = blocks_for(arrays.count, share);
+    if (bytes <= MOST_SHARED)
+        compute_harmonics<ORDER, true>
+            <<<blocks, THREADS, share * bytes, stream>>>(plan, arrays, share);
+    else
+        compute_harmonics<ORDER, false>
+            <<<blocks, THREADS, sizeof(Argument), stream>>>(plan, arrays, share);
+}
+
+const char *compute(const Harmonics *plan, const HarmonicsArrays *arrays, void *stream)
+{
+    if (arrays->count > 0)
+        (arrays->hessians    ? launch<2>
+         : arrays->gradients ? launch<1>
+                             : launch<0>)(*plan, *arrays, static_cast<cudaStream_t>(stream));
+    TRY(cudaGetLastError());
+    return nullptr;
+}
+
+/* A thread for each order of each sum. */
+__global__ void sum_harmonics(const Harmonics plan, const HarmonicsArrays arrays, const int *offset)
+{
+    const int thread = blockIdx.x * blockDim.x + threadIdx.x;
+    const int row = thread / (plan.lmax + 1), m = thread % (plan.lmax + 1);
+    if (row >= arrays.count)
+        return;
+    for (int vector = offset[row]; vector < offset[row + 1]; vector++) {
+        const Argument argument =
+            argument_of(static_cast<const real *>(arrays.xyz) + 3 * vector, plan.solid);
+        fill_order(&plan, m, sectoral_at(plan, m, argument.at), argument.at[2], argument.r2, true,
+                   static_cast<real *>(arrays.values) + size_t(row) * plan.columns);
+    }
+}
+
+const char *sum(const Harmonics *plan, const HarmonicsArrays *arrays, const int *offset)
+{
+    TRY(cudaMemsetAsync(arrays->values, 0, arrays->count * plan->columns * sizeof(real)));
+    sum_harmonics<<<blocks_for(arrays->count * (plan->lmax + 1), THREADS), THREADS>>>(
+        *plan, *arrays, offset);
+    TRY(cudaGetLastError());
+    return nullptr;
+}
+
+} // namespace
+
+const HarmonicsKernels KERNEL_NAME(harmonics) = {compute, sum};

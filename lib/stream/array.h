@@ -1,0 +1,31 @@
+/* Datasets of numbers that the user names, of any shape and from any program. */
+#ifndef POREPIPE_STREAM_ARRAY_H
+#define POREPIPE_STREAM_ARRAY_H
+
+#include "stream/column.h"
+
+enum { MOST_AXES = 32 };
+
+typedef struct {
+    int rank; /* 0 for a single number */
+    size_t extent[MOST_AXES];
+} Shape;
+
+size_t shape_size(const Shape *shape);
+/* Like "1000 x 3". The caller frees it. */
+char *shape_text(const Shape *shape);
+
+/* From the root, with no doubled or final slash. The caller frees it. */
+char *full_path(const char *path);
+
+typedef struct ArrayReader ArrayReader;
+
+/* Fails, naming the cause, unless there are numbers at `path` that can be read. */
+ArrayReader *array_open(const Stream *stream, const char *path);
+const Shape *array_shape(const ArrayReader *reader);
+/* Counts numbers in storage order, not rows. */
+void array_read(const ArrayReader *reader, NumberType type, size_t first, size_t count,
+                void *numbers);
+void array_close(ArrayReader *reader);
+
+#endif
