@@ -28,6 +28,10 @@ bin_PROGRAMS += bin/neighbors
 bin_neighbors_SOURCES = tools/neighbors.c
 bin_PROGRAMS += bin/sph
 bin_sph_SOURCES = tools/sph.c
+bin_PROGRAMS += bin/h5calc
+bin_h5calc_SOURCES = tools/h5calc.c
+bin_PROGRAMS += bin/ljgrid
+bin_ljgrid_SOURCES = tools/ljgrid.c
 
 WARNINGS = -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes \
 	-Wformat=2 -Wwrite-strings -Wvla

@@ -38,7 +38,7 @@ template <typename Fill> FORMULA void each_harmonic(const Harmonics &plan, int c
     const float reciprocal = 1.0f / plan.columns;
     for (int i = threadIdx.x; i < count * plan.columns; i += THREADS) {
         const int vector = quotient(i, reciprocal), column = i - vector * plan.columns;
-        const int l = int((column + 0.5f) * rsqrtf(column + 0.5f));
+        const int l = int((column + 0.5f) * pp_rsqrt(column + 0.5f));
         fill(vector, l, column - l * (l + 1));
     }
 }

@@ -3,7 +3,9 @@
 #define POREPIPE_CUDA_KERNELS_H
 
 #include "config.h"
+#include "formulas/calc.h"
 #include "formulas/dynamics_plan.h"
+#include "formulas/grid_plan.h"
 #include "formulas/harmonics_plan.h"
 #include "formulas/vectors.h"
 #include "formulas/widom_plan.h"
@@ -15,6 +17,8 @@ extern "C" {
 extern const WidomKernels widom_gpu_float, widom_gpu_double;
 extern const DynamicsKernels fluid_gpu_float, fluid_gpu_double, guests_gpu_float, guests_gpu_double;
 extern const HarmonicsKernels harmonics_gpu_float, harmonics_gpu_double;
+extern const CalcKernels calc_gpu_float, calc_gpu_double;
+extern const GridKernels grid_gpu_float, grid_gpu_double;
 
 const char *find_vectors_gpu(const VectorSearch *search, const VectorPass *pass);
 

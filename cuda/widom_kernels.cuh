@@ -100,7 +100,7 @@ template <bool PLAIN> FORMULA void survey_turn(const Work &work, int brick, int 
     for (int i = 0; i < VOXELS_A_THREAD; i++)
         if (wanted >> i & 1)
             found[i * WARP] =
-                turn == 0 ? energies[i * WARP] : fminf(found[i * WARP], energies[i * WARP]);
+                turn == 0 ? energies[i * WARP] : pp_min(found[i * WARP], energies[i * WARP]);
 }
 
 template <bool PLAIN>
@@ -156,10 +156,10 @@ __global__ void summarise_bricks(const Work work)
         const size_t voxel = size_t(brick) * BRICK_VOXELS + i * WARP + lane_index();
         work.map[voxel] = energy[i] =
             map_entry(work.found[voxel], spread[halo_index(i * WARP + lane_index())]);
-        summary.lowest = fminf(summary.lowest, energy[i]);
+        summary.lowest = pp_min(summary.lowest, energy[i]);
     }
     for (int gap = WARP / 2; gap > 0; gap /= 2)
-        summary.lowest = fminf(summary.lowest, __shfl_xor_sync(WHOLE_WARP, summary.lowest, gap));
+        summary.lowest = pp_min(summary.lowest, __shfl_xor_sync(WHOLE_WARP, summary.lowest, gap));
     const float steepness = job_of(work, brick)->steepness;
     UNROLL
     for (int i = 0; i < VOXELS_A_THREAD; i++) {

@@ -188,5 +188,7 @@ commands() {
     cc -std=c11 -Wall -Wextra -Werror root/opt/pp/share/doc/porepipe/examples/harmonics.c "${flags[@]}"
     # sqrt(3/4pi) times z/r, and times (r*r - z*z)/r^3.
     LD_LIBRARY_PATH=$library ./a.out | grep -qx '1  0  0.3257350079  0.0904819466'
+    cc -std=c11 -Wall -Wextra -Werror root/opt/pp/share/doc/porepipe/examples/precisions.c "${flags[@]}"
+    [[ $(LD_LIBRARY_PATH=$library ./a.out | xargs) == "double 1.414213562 float 1.414213538 half 1.414062500 lane 0 1.414062500 lane 1 5.000000000" ]]
     [[ $(nm -D --defined-only "$library/libporepipe.so" | grep -vc ' porepipe_') == 0 ]]
 }

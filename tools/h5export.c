@@ -12,11 +12,13 @@ int main(int argc, char **argv)
          .text = &export.folder},
         {"host", NULL, "write the crystals as XYZ, even if the stream has particles",
          .flag = &export.host},
+        {"dataset", "PATH", "the map for a cube (default the last one added to /grid)",
+         .text = &export.dataset},
         {0},
     };
     const Tool tool = {
         .name = "h5export",
-        .summary = "Write a stream's crystals or particles for other programs.",
+        .summary = "Write a stream's crystals, particles or maps for other programs.",
         .details = "Crystals are written in P1, with their charges. Several make the data blocks "
                    "of one CIF, "
                    "or the frames of one XYZ file. If the stream has particles, XYZ and H5MD give "

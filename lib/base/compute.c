@@ -78,7 +78,7 @@ void compute_report(const Compute *compute, double kernel_seconds, double count,
 
 const char *precision_name(const Compute *compute)
 {
-    return compute->precision == PRECISION_FLOAT ? "float" : "double";
+    return (const char *const[]){"float", "double", "half"}[compute->precision];
 }
 
 void check_gpu(const char *error)

@@ -2,10 +2,13 @@
 #ifndef POREPIPE_BASE_COMPUTE_H
 #define POREPIPE_BASE_COMPUTE_H
 
+#include "formulas/math.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
-typedef enum { PRECISION_FLOAT, PRECISION_DOUBLE, PRECISION_COUNT } Precision;
+typedef enum { PRECISION_FLOAT, PRECISION_DOUBLE, PRECISION_HALF } Precision;
+enum { PRECISION_COUNT = PRECISION_HALF }; /* that kernels are built for */
 typedef enum { DEVICE_AUTO, DEVICE_CPU, DEVICE_GPU } DeviceKind;
 typedef enum { ISA_BASELINE, ISA_AVX2, ISA_AVX512, ISA_COUNT } InstructionSet;
 
@@ -23,33 +26,43 @@ static inline InstructionSet best_instruction_set(void)
 
 static inline size_t precision_bytes(Precision precision)
 {
-    return precision == PRECISION_FLOAT ? sizeof(float) : sizeof(double);
+    return precision == PRECISION_DOUBLE  ? sizeof(double)
+           : precision == PRECISION_FLOAT ? sizeof(float)
+                                          : sizeof(pp_half);
 }
 
 /* For arrays whose precision is chosen at run time. */
 static inline double number_at(const void *array, Precision precision, size_t index)
 {
-    return precision == PRECISION_FLOAT ? ((const float *)array)[index]
-                                        : ((const double *)array)[index];
+    return precision == PRECISION_DOUBLE  ? ((const double *)array)[index]
+           : precision == PRECISION_FLOAT ? ((const float *)array)[index]
+                                          : pp_to_double(((const pp_half *)array)[index]);
 }
 
 static inline void set_number_at(void *array, Precision precision, size_t index, double value)
 {
-    if (precision == PRECISION_FLOAT)
+    if (precision == PRECISION_DOUBLE)
+        ((double *)array)[index] = value;
+    else if (precision == PRECISION_FLOAT)
         ((float *)array)[index] = (float)value;
     else
-        ((double *)array)[index] = value;
+        ((pp_half *)array)[index] = pp_to_half(value);
 }
 
 typedef struct {
     DeviceKind device;
     int gpu_index;
     int precision; /* a Precision */
-    bool stats;
+    bool allows_half, stats;
     /* Set by compute_start. */
     InstructionSet instruction_set;
     char description[300];
 } Compute;
+
+static inline Precision kernel_precision(const Compute *compute)
+{
+    return compute->precision == PRECISION_DOUBLE ? PRECISION_DOUBLE : PRECISION_FLOAT;
+}
 
 /* Reads auto, cpu, gpu or gpu:N. */
 bool compute_parse_device(Compute *compute, const char *name);
@@ -73,6 +86,10 @@ void compute_finish(const Compute *compute, const char *error);
     {                                                                                              \
         &name##_float, &name##_double                                                              \
     }
+#define CHOOSE_KERNELS(compute, cpu, gpu)                                                          \
+    ((compute)->device == DEVICE_GPU                                                               \
+         ? (gpu)                                                                                   \
+         : (cpu)[(compute)->instruction_set])[kernel_precision(compute)]
 #define DECLARE_KERNEL_PAIR(Type, name) extern const Type name##_float, name##_double
 #ifdef __x86_64__
 #define DECLARE_CPU_KERNELS(Type, name)                                                            \

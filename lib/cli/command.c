@@ -37,8 +37,8 @@ static void add_compute_rows(OptionTable *table, Compute *compute)
     const Option rows[] = {
         {"device", "DEVICE", "auto, cpu, gpu or gpu:N (default $POREPIPE_DEVICE, else auto)",
          .device = compute},
-        {"precision", "float|double", "of the kernels", .choice = &compute->precision,
-         .preset = precision_name(compute)},
+        {"precision", compute->allows_half ? "float|double|half" : "float|double", "of the kernels",
+         .choice = &compute->precision, .preset = precision_name(compute)},
         {"stats", NULL, "print the device, kernel time and rate on standard error",
          .flag = &compute->stats, .incidental = true},
         {0},
@@ -92,7 +92,23 @@ static const Option *option_for(const OptionTable *table, int code, const char *
                tool_name());
 }
 
-static void read_arguments(OptionTable *table, int argc, char **argv, Command *command)
+/* An expression may begin with a minus sign, unless it then looks like an option. */
+static bool is_negative_expression(const Tool *tool, const char *word, const char *letters)
+{
+    return tool->operands == EXPRESSION_AND_STREAM && word && word[0] == '-' && word[1] &&
+           word[1] != '-' && !strchr(letters, word[1]);
+}
+
+static void add_operand(const Tool *tool, Command *command, const char *word)
+{
+    if (tool->operands == EXPRESSION_AND_STREAM && !command->expression)
+        command->expression = word;
+    else
+        list_add(&command->inputs, word);
+}
+
+static void read_arguments(const Tool *tool, OptionTable *table, int argc, char **argv,
+                           Command *command)
 {
     struct option names[MOST_OPTIONS + 1] = {0};
     Text letters = {0};
@@ -104,15 +120,21 @@ static void read_arguments(OptionTable *table, int argc, char **argv, Command *c
         if (option->letter)
             text_add(&letters, "%c%s", option->letter, option->value ? ":" : "");
     }
+    getopt_long(1, argv, letters.data, names, NULL); /* starts it, before optind is moved by hand */
     int from = optind;
-    for (int code; (code = getopt_long(argc, argv, letters.data, names, NULL)) != -1;
-         from = optind) {
+    for (;; from = optind) {
+        const bool negative = is_negative_expression(tool, argv[optind], letters.data);
+        const int code =
+            negative ? OPERAND_CODE : getopt_long(argc, argv, letters.data, names, NULL);
+        if (code == -1)
+            break;
+        optind += negative;
         const Option *option = code == OPERAND_CODE ? NULL : option_for(table, code, argv[from]);
         if (option) {
             option_store(option, optarg);
             table->given[option - table->rows] = true;
         } else {
-            list_add(&command->inputs, optarg);
+            add_operand(tool, command, argv[from]);
         }
         for (int i = from; i < optind && !(option && option->incidental); i++)
             add_to_line(&command->line, argv[i]);
@@ -120,7 +142,7 @@ static void read_arguments(OptionTable *table, int argc, char **argv, Command *c
     for (int i = from; i < argc; i++) { /* "--" and what follows it */
         add_to_line(&command->line, argv[i]);
         if (i >= optind)
-            list_add(&command->inputs, argv[i]);
+            add_operand(tool, command, argv[i]);
     }
     text_free(&letters);
 }
@@ -178,6 +200,8 @@ const char *command_input(Command *command)
 
 static void check_inputs(const Tool *tool, Command *command)
 {
+    if (tool->operands == EXPRESSION_AND_STREAM && !command->expression)
+        fail_usage("no expression; try '%s --help'", tool_name());
     if (tool->operands <= OPTIONAL_STREAM && command->inputs.count > 1)
         fail_usage("one input only, but '%s' is a second; h5merge joins streams",
                    list_at(&command->inputs, 1));
@@ -197,7 +221,7 @@ Command command_parse(const Tool *tool, int argc, char **argv)
     if (tool->compute && device && *device && !compute_parse_device(tool->compute, device))
         fail_usage("POREPIPE_DEVICE must be auto, cpu, gpu or gpu:N, not '%s'", device);
     add_to_line(&command.line, tool->name);
-    read_arguments(&table, argc, argv, &command);
+    read_arguments(tool, &table, argc, argv, &command);
     if (table.help || table.version)
         answer_and_exit(tool, &table);
     settle_options(&table);

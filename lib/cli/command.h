@@ -4,7 +4,13 @@
 
 #include "cli/option.h"
 
-typedef enum { ONE_STREAM, OPTIONAL_STREAM, MANY_STREAMS, FILES_OR_FOLDERS } Operands;
+typedef enum {
+    ONE_STREAM,
+    EXPRESSION_AND_STREAM,
+    OPTIONAL_STREAM,
+    MANY_STREAMS,
+    FILES_OR_FOLDERS
+} Operands;
 
 typedef struct {
     const char *name;
@@ -19,7 +25,8 @@ typedef struct {
 typedef struct {
     TextList inputs;    /* "-" stands for standard input; empty only if the tool needs none */
     const char *output; /* NULL for standard output */
-    Text line;          /* for the history, quoted for a shell */
+    const char *expression;
+    Text line; /* for the history, quoted for a shell */
 } Command;
 
 /* Answers --help and --version itself, and stops on misuse. */

@@ -39,6 +39,7 @@ static void print_option(const Option *option)
 void print_help(const Tool *tool, const Option *options, size_t count)
 {
     static const char *const operands[] = {[ONE_STREAM] = "[FILE]",
+                                           [EXPRESSION_AND_STREAM] = "EXPR [FILE]",
                                            [OPTIONAL_STREAM] = "[FILE]",
                                            [MANY_STREAMS] = "[FILE]...",
                                            [FILES_OR_FOLDERS] = "FILE|FOLDER..."};

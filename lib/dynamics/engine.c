@@ -190,10 +190,7 @@ Engine engine_start(const Materials *materials, Particles *particles, ForceOptio
     const bool fills_gpu = engine.system.guests || pairs > 1e5;
     Compute *compute = &options->compute;
     compute_start(compute, fills_gpu ? pairs * ((double)motion->steps + 1) / pairs_a_second : 0);
-    engine.kernels =
-        (compute->device == DEVICE_GPU
-             ? gpu[engine.system.guests]
-             : cpu[engine.system.guests][compute->instruction_set])[compute->precision];
+    engine.kernels = CHOOSE_KERNELS(compute, cpu[engine.system.guests], gpu[engine.system.guests]);
     check_gpu(engine.kernels->open(&engine.state, &engine.system, particles->items));
     run_kernels(&engine, 0, 0);
     return engine;

@@ -38,6 +38,9 @@ void compute_forces(Stream *stream, ForceOptions *options, double kick)
     }
     compute_report(&options->compute, engine.kernel_seconds, (double)particles.count, "particles");
 
+    stream_remove_table(stream, LJFORCE_TABLE);
+    stream_remove_table(stream, PARTICLES_TABLE "/force");
+    stream_remove_table(stream, PARTICLES_TABLE "/velocity");
     particles_write(stream, &particles);
     stream_add_group(stream, LJFORCE_TABLE, MATERIALS_TABLE);
     record_force_options(stream, LJFORCE_TABLE, options, engine.forcefield);

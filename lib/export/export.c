@@ -5,6 +5,7 @@
 #include "base/progress.h"
 #include "crystal/materials.h"
 #include "export/crystal_files.h"
+#include "export/cube.h"
 #include "export/frames.h"
 #include "particles/particles.h"
 
@@ -21,7 +22,7 @@ static const struct {
 } FORMATS[] = {
     [EXPORT_CIF] = {".cif", write_cif, true}, [EXPORT_CSSR] = {".cssr", write_cssr, false},
     [EXPORT_XYZ] = {".xyz", write_xyz, true}, [EXPORT_EXTXYZ] = {".extxyz", write_xyz, true},
-    [EXPORT_H5MD] = {".h5md", NULL, false},
+    [EXPORT_H5MD] = {".h5md", NULL, false},   [EXPORT_CUBE] = {".cube", NULL, false},
 };
 
 void export_settle_format(ExportOptions *options)
@@ -33,6 +34,8 @@ void export_settle_format(ExportOptions *options)
             options->format = format;
     if (options->format == EXPORT_UNSET)
         fail_usage("give --format %s, or -o FILE with one of those extensions", EXPORT_FORMATS);
+    if (options->dataset && options->format != EXPORT_CUBE)
+        fail_usage("--dataset is for --format cube");
 }
 
 /* Names for inside a file are plain, and those for a file lose only their slashes. Where that makes
@@ -77,21 +80,18 @@ static void check_materials(const Materials *materials, const ExportOptions *opt
         tell("leaving out %zu materials that have no atoms", materials->count - count);
 }
 
-static void write_own_file(const ExportOptions *options, const Crystal *crystal, const char *name,
-                           const char *title)
+static Output open_own_file(const ExportOptions *options, const char *name, Text *path)
 {
-    char *path =
-        string_format("%s/%s%s", options->folder, name, FORMATS[options->format].extension);
-    Output output = output_open(path);
-    FORMATS[options->format].write(output.file, crystal, title);
-    output_commit(&output);
-    free(path);
+    text_add(path, "%s/%s%s", options->folder, name, FORMATS[options->format].extension);
+    return output_open(text_of(path));
 }
 
 static void export_hosts(const Stream *stream, const ExportOptions *options)
 {
     Materials materials = materials_read(stream);
     check_materials(&materials, options);
+    Grids grids =
+        options->format == EXPORT_CUBE ? grids_open(&materials, options->dataset) : (Grids){0};
     TextList titles = safe_names(&materials.name, false), files = safe_names(&materials.name, true);
     if (options->folder && mkdir(options->folder, 0777) != 0 && errno != EEXIST)
         fail("cannot make %s: %s", options->folder, strerror(errno));
@@ -101,13 +101,22 @@ static void export_hosts(const Stream *stream, const ExportOptions *options)
         for (size_t m = slab.first; m < slab.first + slab.count; m++) {
             const Crystal *crystal = &slab.crystals[m - slab.first];
             progress_show((double)m / (double)materials.count);
-            if (crystal->count && options->folder)
-                write_own_file(options, crystal, list_at(&files, m), list_at(&titles, m));
-            else if (crystal->count)
-                FORMATS[options->format].write(output.file, crystal, list_at(&titles, m));
+            if (crystal->count == 0)
+                continue;
+            Text path = {0};
+            Output own =
+                options->folder ? open_own_file(options, list_at(&files, m), &path) : output;
+            if (options->format == EXPORT_CUBE)
+                write_cube(own.file, crystal, list_at(&titles, m), &grids, m);
+            else
+                FORMATS[options->format].write(own.file, crystal, list_at(&titles, m));
+            if (options->folder)
+                output_commit(&own);
+            text_free(&path);
         }
     progress_clear();
     output_commit(&output);
+    grids_close(&grids);
     list_free(&titles);
     list_free(&files);
     materials_free(&materials);

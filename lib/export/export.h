@@ -4,13 +4,14 @@
 
 #include "stream/stream.h"
 
-#define EXPORT_FORMATS "cif|cssr|xyz|extxyz|h5md"
+#define EXPORT_FORMATS "cif|cssr|xyz|extxyz|h5md|cube"
 typedef enum {
     EXPORT_CIF,
     EXPORT_CSSR,
     EXPORT_XYZ,
     EXPORT_EXTXYZ,
     EXPORT_H5MD,
+    EXPORT_CUBE,
     EXPORT_UNSET
 } ExportFormat;
 
@@ -18,7 +19,8 @@ typedef struct {
     int format;         /* an ExportFormat */
     const char *folder; /* for a file a material; otherwise all go to `output` */
     const char *output;
-    bool host; /* even if there are particles */
+    const char *dataset; /* of a cube; NULL for the newest */
+    bool host;           /* even if there are particles */
 } ExportOptions;
 
 /* Takes an unset format from the output's extension, or stops with a usage message. */

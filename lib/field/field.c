@@ -23,6 +23,17 @@ double atoms_in_reach(const char *name, const Cell *cell, size_t atoms, double r
     return count;
 }
 
+static double widest_box(const BinGrid *grid, int axis)
+{
+    return fmin(1, LARGEST_BOX / sqrt(dot(grid->axis[axis], grid->axis[axis])));
+}
+
+bool box_is_small(const BinGrid *grid, const double half[3])
+{
+    return 2 * half[0] <= widest_box(grid, 0) && 2 * half[1] <= widest_box(grid, 1) &&
+           2 * half[2] <= widest_box(grid, 2);
+}
+
 /* A bound from the bins that one search can touch, each taken as full as the fullest. */
 static int64_t most_neighbors(const Binned *binned, double reach)
 {
@@ -33,8 +44,7 @@ static int64_t most_neighbors(const Binned *binned, double reach)
             fullest = binned->bin_start[bin + 1] - binned->bin_start[bin];
     double by_bins = fullest, by_cells = (double)binned->count;
     for (int k = 0; k < 3; k++) {
-        const double span = 2 * reach * grid->inverse_width[k] +
-                            fmin(1, LARGEST_BOX / sqrt(dot(grid->axis[k], grid->axis[k])));
+        const double span = 2 * reach * grid->inverse_width[k] + widest_box(grid, k);
         const double bins = floor(span * grid->bins[k]) + 2;
         by_bins *= bins;
         by_cells *= ceil(bins / grid->bins[k]);

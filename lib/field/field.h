@@ -11,6 +11,9 @@ void field_free(Field *field);
 
 bool has_mesh(const FieldHost *host);
 
+/* Whether `most_neighbors` allows for a search from a box of these fractional half-widths. */
+bool box_is_small(const BinGrid *grid, const double half[3]);
+
 /* Sums over every pair of a guest's site and an atom of the host's cell. */
 typedef struct {
     double c12, c6; /* per Å³ */

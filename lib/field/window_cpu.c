@@ -27,7 +27,7 @@ static void span_disc(const double normal[3], real basis[2][3])
 {
     int least = 0;
     for (int k = 1; k < 3; k++)
-        least = fabs(normal[k]) < fabs(normal[least]) ? k : least;
+        least = pp_abs(normal[k]) < pp_abs(normal[least]) ? k : least;
     double vectors[3][3] = {{0}};
     vectors[0][least] = 1;
     for (int v = 1; v < 3; v++) {
@@ -35,7 +35,7 @@ static void span_disc(const double normal[3], real basis[2][3])
             vectors[v][k] = normal[(k + 1) % 3] * vectors[v - 1][(k + 2) % 3] -
                             normal[(k + 2) % 3] * vectors[v - 1][(k + 1) % 3];
         for (int k = 0; k < 3; k++)
-            basis[v - 1][k] = (real)(vectors[v][k] / sqrt(dot(vectors[v], vectors[v])));
+            basis[v - 1][k] = (real)(vectors[v][k] / pp_sqrt(dot(vectors[v], vectors[v])));
     }
 }
 
@@ -64,7 +64,8 @@ static Trial next_trial(Descent *descent, real range, real angle)
     nth_orientation(unshifted, descent->tried++, uniform);
     for (int k = 0; k < 2; k++)
         trial.across[k] += range * descent->radius * (2 * place[k] - 1);
-    const real out = REAL_FUNCTION(hypot)(trial.across[0], trial.across[1]) / descent->radius;
+    const real out =
+        pp_sqrt(pp_square(trial.across[0]) + pp_square(trial.across[1])) / descent->radius;
     for (int k = 0; k < 2 && out > 1; k++)
         trial.across[k] /= out;
     if (descent->around.guest->radius > 0 && angle > 0)

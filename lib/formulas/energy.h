@@ -5,8 +5,6 @@
 #include "pair_sums.h"
 #include "rotation.h"
 
-/* Stands for any higher energy, and for the NaN of a point on an atom. In K. */
-#define OVERLAP_ENERGY 1e9f
 /* A charged site this close to an atom, in Å, overlaps it. Otherwise one with little or no
    repulsion could fall into the atom and gain energy without limit. */
 #define HARD_CORE 1.0f
@@ -60,17 +58,15 @@ FORMULA Surroundings surroundings_of(const Field *field, int host, int guest, co
 /* How far from the box an atom can matter. */
 FORMULA real reach_of(const Surroundings *around)
 {
-    return REAL_FUNCTION(fmax)(around->terms.cutoff,
-                               around->terms.charges ? (real)COULOMB_CUTOFF : 0) +
+    return pp_max(around->terms.cutoff, around->terms.charges ? (real)COULOMB_CUTOFF : 0) +
            (real)around->guest->radius;
 }
 
 FORMULA bool is_inner(const Box *box, const real at[3], Terms terms, real guest_radius)
 {
     const real clear = terms.cutoff - box->radius;
-    return terms.charges
-               ? box_reaches(box, at, (real)COULOMB_CUTOFF + guest_radius)
-               : at[0] * at[0] + at[1] * at[1] + at[2] * at[2] < clear * REAL_FUNCTION(fabs)(clear);
+    return terms.charges ? box_reaches(box, at, (real)COULOMB_CUTOFF + guest_radius)
+                         : at[0] * at[0] + at[1] * at[1] + at[2] * at[2] < clear * pp_abs(clear);
 }
 
 FORMULA void orient(Poses *poses, int slot, const real uniform[3])

@@ -4,6 +4,9 @@
 
 #include "bins.h"
 
+/* Stands for any higher energy, and for the NaN of a point on an atom. In K. */
+#define OVERLAP_ENERGY 1e9f
+
 /* The Ewald split: erfc(αr) has fallen to 7e-7 at the cutoff. */
 #define COULOMB_CUTOFF 8.0
 #define EWALD_ALPHA (3.5 / COULOMB_CUTOFF)

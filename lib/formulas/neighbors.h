@@ -46,8 +46,8 @@ FORMULA Box box_around(const BinGrid *grid, const double fraction[3], const doub
     for (int k = 0; k < 3; k++)
         UNROLL
     for (int j = 0; j < 3; j++)
-        square += half[k] * half[j] * fabs(dot(grid->axis[k], grid->axis[j]));
-    box.radius = (real)sqrt(square);
+        square += half[k] * half[j] * pp_abs(dot(grid->axis[k], grid->axis[j]));
+    box.radius = (real)pp_sqrt(square);
     return box;
 }
 
@@ -59,9 +59,9 @@ FORMULA bool box_reaches(const Box *box, const real at[3], real reach)
     real gap = square;
     UNROLL
     for (int k = 0; k < 3; k++)
-        gap -= REAL_FUNCTION(fabs)(at[0] * box->half_edge[k][0] + at[1] * box->half_edge[k][1] +
-                                   at[2] * box->half_edge[k][2]);
-    return gap * REAL_FUNCTION(fabs)(gap) <= reach * reach * square;
+        gap -= pp_abs(at[0] * box->half_edge[k][0] + at[1] * box->half_edge[k][1] +
+                      at[2] * box->half_edge[k][2]);
+    return gap * pp_abs(gap) <= reach * reach * square;
 }
 
 FORMULA void image_offset(const Box *box, const AtomRun *run, const HostAtom *atom, real at[3])

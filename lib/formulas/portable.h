@@ -2,10 +2,9 @@
 #ifndef POREPIPE_FORMULAS_PORTABLE_H
 #define POREPIPE_FORMULAS_PORTABLE_H
 
-#include <math.h>
+#include "math.h"
+
 #include <stdbool.h>
-#include <stdint.h>
-#include <string.h>
 
 #ifdef __CUDACC__
 #define FORMULA static __device__ __forceinline__
@@ -22,19 +21,5 @@
 #define AS_VECTOR _Pragma("omp simd")
 #define READ_ONLY(address) (*(address))
 #endif
-
-FORMULA uint32_t float_bits(float value)
-{
-    uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
-
-FORMULA float bits_float(uint32_t bits)
-{
-    float value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
 
 #endif

@@ -9,12 +9,12 @@
  */
 FORMULA float falloff(float y)
 {
-    const uint32_t limit = float_bits(11), bits = float_bits(y) & 0x7fffffff;
-    const float bounded = bits_float(bits < limit ? bits : limit);
+    const uint32_t limit = pp_bits_f(11), bits = pp_bits_f(y) & 0x7fffffff;
+    const float bounded = pp_from_bits_f(bits < limit ? bits : limit);
     const int whole = (int)bounded;
     const float part = bounded - (float)whole;
     const uint32_t in_range = (uint32_t)((int32_t)(bits - limit) >> 31);
-    return bits_float((uint32_t)(127 - whole) << 23 & in_range) *
+    return pp_from_bits_f((uint32_t)(127 - whole) << 23 & in_range) *
            (1 - part * (0.6713f - 0.1713f * part));
 }
 
@@ -25,7 +25,7 @@ FORMULA void rung_weights(float excess, float steepness, float weight[RUNGS])
     weight[2] = weight[3] * weight[3];
     weight[1] = weight[2] * weight[2];
     weight[0] = weight[1] * weight[1];
-    weight[4] = (float)((float_bits(excess) & 0x7fffffff) < float_bits(INFINITY));
+    weight[4] = (float)((pp_bits_f(excess) & 0x7fffffff) < pp_bits_f(INFINITY));
 }
 
 /* The job's mixture, for weights relative to the brick's lowest voxel. */

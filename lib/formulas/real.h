@@ -8,12 +8,10 @@
 #if REAL_BITS == 32
 typedef float real;
 typedef int32_t real_bits;
-#define REAL_FUNCTION(name) name##f
 #define PRECISION_NAME float
 #elif REAL_BITS == 64
 typedef double real;
 typedef int64_t real_bits;
-#define REAL_FUNCTION(name) name
 #define PRECISION_NAME double
 #else
 #error "define REAL_BITS as 32 or 64"
@@ -41,15 +39,16 @@ FORMULA reals reals_if_less(reals a, reals b, reals then, reals otherwise)
 
 FORMULA reals reals_min(reals a, reals b)
 {
-    return REAL_FUNCTION(fmin)(a, b);
+    return pp_min(a, b);
 }
 
 FORMULA reals reals_sqrt(reals x)
 {
-    return REAL_FUNCTION(sqrt)(x);
+    return pp_sqrt(x);
 }
 
-/* The float forms are single instructions, good to 2 ulp. */
+/* For squared distances only: these drop subnormals and special cases, to be one instruction in
+   float. */
 FORMULA reals reals_reciprocal(reals x)
 {
 #if REAL_BITS == 32
@@ -70,7 +69,7 @@ FORMULA reals reals_rsqrt(reals x)
     asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(x));
     return x;
 #else
-    return rsqrt(x);
+    return pp_rsqrt(x);
 #endif
 }
 
@@ -124,7 +123,7 @@ FORMULA reals reals_sqrt(reals x)
     memcpy(lanes, &x, sizeof x);
     AS_VECTOR
     for (int lane = 0; lane < LANES; lane++)
-        lanes[lane] = REAL_FUNCTION(sqrt)(lanes[lane]);
+        lanes[lane] = pp_sqrt(lanes[lane]);
     memcpy(&x, lanes, sizeof x);
     return x;
 }

@@ -7,9 +7,9 @@
 FORMULA void sine_and_cosine(real turns, real *sine, real *cosine)
 {
 #ifdef __CUDACC__
-    REAL_FUNCTION(sincospi)(2 * turns, sine, cosine);
+    sincospi(2 * turns, sine, cosine); /* needs no reduction of its argument */
 #else
-    REAL_FUNCTION(sincos)((real)(2 * M_PI) * turns, sine, cosine);
+    pp_sincos((real)(2 * M_PI) * turns, sine, cosine);
 #endif
 }
 
@@ -17,8 +17,7 @@ FORMULA void sine_and_cosine(real turns, real *sine, real *cosine)
    for the middle one. Where the z axis goes depends on the first two alone. */
 FORMULA void rotation_from(const real uniform[3], real matrix[3][3])
 {
-    const real up = 2 * uniform[0] - 1,
-               out = 2 * REAL_FUNCTION(sqrt)(uniform[0] * (1 - uniform[0]));
+    const real up = 2 * uniform[0] - 1, out = 2 * pp_sqrt(uniform[0] * (1 - uniform[0]));
     real sine, cosine, spin_sine, spin_cosine;
     sine_and_cosine(uniform[1], &sine, &cosine);
     sine_and_cosine(uniform[2], &spin_sine, &spin_cosine);

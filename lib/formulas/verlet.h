@@ -12,12 +12,12 @@
 /* Three standard normal numbers, by Box and Muller's method. */
 FORMULA void normal_numbers(RandomBits bits, double normal[3])
 {
-    const double first = sqrt(-2 * log(unit_interval(bits.word[0]))),
+    const double first = pp_sqrt(-2 * pp_log(unit_interval(bits.word[0]))),
                  angle = 2 * M_PI * unit_interval(bits.word[1]);
-    normal[0] = first * cos(angle);
-    normal[1] = first * sin(angle);
-    normal[2] =
-        sqrt(-2 * log(unit_interval(bits.word[2]))) * cos(2 * M_PI * unit_interval(bits.word[3]));
+    normal[0] = first * pp_cos(angle);
+    normal[1] = first * pp_sin(angle);
+    normal[2] = pp_sqrt(-2 * pp_log(unit_interval(bits.word[2]))) *
+                pp_cos(2 * M_PI * unit_interval(bits.word[3]));
 }
 
 FORMULA void half_kick(Particle *particle, double dt_over_mass)
@@ -37,7 +37,7 @@ FORMULA bool drift(const System *system, const Cluster *cluster, int index, uint
     if (system->damping < 1) {
         const uint64_t number = cluster->first_step + step;
         const double spread =
-            sqrt((1 - system->damping * system->damping) * system->temperature / mass);
+            pp_sqrt((1 - system->damping * system->damping) * system->temperature / mass);
         double normal[3];
         normal_numbers(philox(cluster->key, (uint32_t)(index - cluster->first), (uint32_t)number,
                               (uint32_t)(number >> 32), 0),

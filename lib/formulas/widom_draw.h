@@ -54,7 +54,7 @@ FORMULA double voxel_place(const WidomTask *task, const uint32_t *tickets, int v
     if (tickets[voxel] == tickets[BRICK_VOXELS])
         return task->to;
     const double share = (double)tickets[voxel] / tickets[BRICK_VOXELS];
-    return fmin(fmax(fma(task->high - task->low, share, task->low), task->from), task->to);
+    return pp_min(pp_max(fma(task->high - task->low, share, task->low), task->from), task->to);
 }
 
 FORMULA int drawn_voxel(const BlockDraw *draw, int64_t insertion, const uint32_t *tickets,
@@ -97,7 +97,7 @@ FORMULA double insertion_weight(const BlockDraw *draw, real energy, const uint32
     const double exponent = (draw->reference - energy) * draw->inverse_temperature;
     if (exponent < -200 || energy >= OVERLAP_ENERGY)
         return 0;
-    return exp(exponent) * real_reciprocal((real)(int32_t)(tickets[voxel + 1] - tickets[voxel]));
+    return pp_exp(exponent) * real_reciprocal((real)(int32_t)(tickets[voxel + 1] - tickets[voxel]));
 }
 
 #endif

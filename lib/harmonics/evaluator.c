@@ -8,6 +8,7 @@
 
 /* On the CPU a slab stays in the cache until it is written. */
 enum { CPU_SLAB_BYTES = 1 << 22, GPU_SLAB_BYTES = 1 << 26, SUMMED_VECTORS = 1 << 18 };
+enum { CACHE_BYTES = 128 << 20 };
 
 int output_count(const SphOptions *options)
 {
@@ -35,7 +36,7 @@ Vectors vectors_open(const Stream *stream, SphOptions *options)
         free(vectors.path);
         vectors.path = full_path(VECTORS_TABLE "/xyz");
     }
-    vectors.reader = array_open(stream, vectors.path);
+    vectors.reader = array_open(stream, vectors.path, CACHE_BYTES);
     const Shape *shape = array_shape(vectors.reader);
     if (shape->rank != 2 || shape->extent[1] != 3)
         fail("%s: %s is %s, and vectors must be N x 3", stream_name(stream), vectors.path,

@@ -60,8 +60,7 @@ const HarmonicsKernels *harmonics_kernels(const Compute *compute)
 {
     static const HarmonicsKernels *const cpu[ISA_COUNT][PRECISION_COUNT] = CPU_KERNELS(harmonics);
     static const HarmonicsKernels *const gpu[PRECISION_COUNT] = GPU_KERNELS(harmonics);
-    return (compute->device == DEVICE_GPU ? gpu
-                                          : cpu[compute->instruction_set])[compute->precision];
+    return CHOOSE_KERNELS(compute, cpu, gpu);
 }
 
 SizeRange usable_sizes(const Harmonics *plan, Precision precision, int derivatives)

@@ -78,9 +78,7 @@ void write_quantity(Stream *stream, const char *table, Column column, const char
                     const void *rows, size_t count)
 {
     column.units = units;
-    ColumnWriter *writer = column_create(stream, table, &column);
-    column_append(writer, rows, count);
-    column_close(writer);
+    column_write(stream, table, &column, rows, count);
 }
 
 void particles_write(Stream *stream, const Particles *particles)

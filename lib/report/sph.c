@@ -34,7 +34,8 @@ static Source source_open(const Stream *stream)
                      .stored = stream_has(stream, SPH_TABLE "/q"),
                      .lmax = (int)lmax};
     const size_t degrees = (size_t)lmax + 1;
-    source.reader = array_open(stream, source.stored ? SPH_TABLE "/q" : SPH_TABLE "/values");
+    source.reader = array_open(stream, source.stored ? SPH_TABLE "/q" : SPH_TABLE "/values",
+                               SLAB_NUMBERS * sizeof(double));
     source.width = source.stored ? degrees : degrees * degrees;
     source.rows =
         source.stored ? source.centers.count : (size_t)source.centers.offset[source.centers.count];

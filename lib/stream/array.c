@@ -11,6 +11,8 @@ struct ArrayReader {
     char *path;
     hid_t dataset;
     Shape shape;
+    bool is_real;
+    NumberType exact; /* a precision that holds its numbers */
 };
 
 size_t shape_size(const Shape *shape)
@@ -19,6 +21,12 @@ size_t shape_size(const Shape *shape)
     for (int axis = 0; axis < shape->rank; axis++)
         size *= shape->extent[axis];
     return size;
+}
+
+bool same_shape(const Shape *a, const Shape *b)
+{
+    return a->rank == b->rank &&
+           memcmp(a->extent, b->extent, (size_t)a->rank * sizeof *a->extent) == 0;
 }
 
 char *shape_text(const Shape *shape)
@@ -42,7 +50,7 @@ char *full_path(const char *path)
     return full.length ? full.data : string_format("/");
 }
 
-static void check_storage(const ArrayReader *reader)
+static void check_storage(ArrayReader *reader)
 {
     const char *name = stream_name(reader->stream);
     const hid_t type = H5Dget_type(reader->dataset),
@@ -58,11 +66,38 @@ static void check_storage(const ArrayReader *reader)
         fail("%s: %s is compressed in a way that this HDF5 library lacks; use gzip, or set "
              "HDF5_PLUGIN_PATH",
              name, reader->path);
+    reader->is_real = H5Tget_class(type) == H5T_FLOAT;
+    const size_t size = reader->is_real ? H5Tget_size(type) : sizeof(double);
+    reader->exact = size > sizeof(float)                                  ? AS_DOUBLE
+                    : size == sizeof(pp_half) && H5Tget_ebias(type) == 15 ? AS_HALF
+                                                                          : AS_FLOAT;
     H5Pclose(creation);
     H5Tclose(type);
 }
 
-ArrayReader *array_open(const Stream *stream, const char *path)
+/* Reading in order comes back to a chunk until the last of its rows is passed. */
+static void fit_cache(ArrayReader *reader, size_t most)
+{
+    const hid_t creation = H5Dget_create_plist(reader->dataset),
+                access = H5Pcreate(H5P_DATASET_ACCESS);
+    hsize_t chunk[MOST_AXES];
+    if (H5Pget_layout(creation) == H5D_CHUNKED && H5Pget_chunk(creation, MOST_AXES, chunk) > 0) {
+        size_t bytes = 2 * sizeof(double);
+        bool spans = false;
+        for (int axis = 0; axis < reader->shape.rank; axis++) {
+            bytes *= chunk[axis] + (spans ? reader->shape.extent[axis] - 1 : 0);
+            spans = spans || chunk[axis] > 1;
+        }
+        H5Pset_chunk_cache(access, 65521, smaller(bytes, most), 1);
+        H5Dclose(reader->dataset);
+        reader->dataset = was_read(reader->stream, reader->path,
+                                   H5Dopen2(reader->stream->file, reader->path, access));
+    }
+    H5Pclose(access);
+    H5Pclose(creation);
+}
+
+ArrayReader *array_open(const Stream *stream, const char *path, size_t cache_bytes)
 {
     if (!stream_has(stream, path))
         fail("%s has no dataset %s", stream_name(stream), path);
@@ -82,7 +117,13 @@ ArrayReader *array_open(const Stream *stream, const char *path)
     if (H5Sget_simple_extent_type(space) == H5S_NULL)
         reader->shape = (Shape){.rank = 1};
     H5Sclose(space);
+    fit_cache(reader, cache_bytes);
     return reader;
+}
+
+bool array_is_real(const ArrayReader *reader)
+{
+    return reader->is_real;
 }
 
 const Shape *array_shape(const ArrayReader *reader)
@@ -90,8 +131,7 @@ const Shape *array_shape(const ArrayReader *reader)
     return &reader->shape;
 }
 
-/* The largest box that begins at number `first` and holds at most `most`, all in a row. */
-static size_t box_at(const Shape *shape, size_t first, size_t most, hsize_t *start, hsize_t *extent)
+size_t box_at(const Shape *shape, size_t first, size_t most, hsize_t *start, hsize_t *extent)
 {
     size_t size = 1;
     bool whole = true;
@@ -105,8 +145,8 @@ static size_t box_at(const Shape *shape, size_t first, size_t most, hsize_t *sta
     return size;
 }
 
-void array_read(const ArrayReader *reader, NumberType type, size_t first, size_t count,
-                void *numbers)
+static void read_boxes(const ArrayReader *reader, NumberType type, size_t first, size_t count,
+                       void *numbers)
 {
     const hid_t source = H5Dget_space(reader->dataset);
     for (size_t done = 0, size; done < count; done += size) {
@@ -121,6 +161,22 @@ void array_read(const ArrayReader *reader, NumberType type, size_t first, size_t
         H5Sclose(target);
     }
     H5Sclose(source);
+}
+
+/* HDF5's own conversions to and from half are slow, and round differently. */
+void array_read(const ArrayReader *reader, NumberType type, size_t first, size_t count,
+                void *numbers)
+{
+    if (type == reader->exact) {
+        read_boxes(reader, type, first, count, numbers);
+        return;
+    }
+    const Precision from = (Precision)reader->exact, to = (Precision)type;
+    void *exact = reallocate(NULL, count, precision_bytes(from));
+    read_boxes(reader, reader->exact, first, count, exact);
+    for (size_t i = 0; i < count; i++)
+        set_number_at(numbers, to, i, number_at(exact, from, i));
+    free(exact);
 }
 
 void array_close(ArrayReader *reader)

@@ -7,7 +7,14 @@
 
 #include <stdint.h>
 
-typedef enum { AS_DOUBLE, AS_FLOAT, AS_INT64, AS_UINT32, AS_BOOL } NumberType;
+typedef enum {
+    AS_FLOAT = PRECISION_FLOAT,
+    AS_DOUBLE = PRECISION_DOUBLE,
+    AS_HALF = PRECISION_HALF,
+    AS_INT64,
+    AS_UINT32,
+    AS_BOOL
+} NumberType;
 
 /* For results that are stored in the precision that made them. */
 NumberType number_type(const Compute *compute);
@@ -34,6 +41,7 @@ char *column_read_padded(const Stream *stream, const char *table, const char *na
                          size_t count, size_t *width);
 
 extern const Column OFFSET_COLUMN;
+bool is_offset_path(const char *path);
 /* The table's checked offsets, `parent_rows + 1` of them. */
 int64_t *column_read_offsets(const Stream *stream, const char *table, size_t parent_rows);
 
@@ -48,6 +56,8 @@ void column_append(ColumnWriter *writer, const void *rows, size_t count);
 void column_append_doubles(ColumnWriter *writer, double *rows, size_t count);
 void column_close(ColumnWriter *writer);
 
+void column_write(Stream *stream, const char *table, const Column *column, const void *rows,
+                  size_t count);
 /* Writes a whole text column, as wide as its longest row. */
 void column_write_text(Stream *stream, const char *table, const char *name, const TextList *rows);
 

@@ -6,6 +6,12 @@
 
 const Column OFFSET_COLUMN = {.name = "offset", .type = AS_INT64};
 
+bool is_offset_path(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash > path && strcmp(slash + 1, OFFSET_COLUMN.name) == 0;
+}
+
 void refuse_variable_length(const Stream *stream, const char *path, hid_t type)
 {
     if (H5Tis_variable_str(type) > 0 || H5Tdetect_class(type, H5T_VLEN) > 0 ||

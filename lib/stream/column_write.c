@@ -6,8 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CHUNK_BYTES = 1 << 18, CHECKSUM_BYTES = 4 };
-
 struct ColumnWriter {
     Stream *stream;
     char *path;
@@ -31,7 +29,21 @@ hid_t text_type(size_t width)
 
 NumberType number_type(const Compute *compute)
 {
-    return compute->precision == PRECISION_FLOAT ? AS_FLOAT : AS_DOUBLE;
+    return (NumberType)compute->precision;
+}
+
+/* IEEE binary16, described as h5py does. HDF5 has no name for it before 1.14.4. */
+static hid_t half_type(void)
+{
+    static hid_t type = H5I_INVALID_HID;
+    if (type == H5I_INVALID_HID) {
+        type = H5Tcopy(H5T_NATIVE_FLOAT);
+        H5Tset_fields(type, 15, 10, 5, 0, 10);
+        H5Tset_size(type, sizeof(pp_half));
+        H5Tset_ebias(type, 15);
+        H5Tlock(type);
+    }
+    return type;
 }
 
 hid_t native_type(NumberType type)
@@ -41,7 +53,7 @@ hid_t native_type(NumberType type)
                            [AS_INT64] = H5T_NATIVE_INT64,
                            [AS_UINT32] = H5T_NATIVE_UINT32,
                            [AS_BOOL] = H5T_NATIVE_UINT8};
-    return types[type];
+    return type == AS_HALF ? half_type() : types[type];
 }
 
 ColumnWriter *writer_create(Stream *stream, const char *path, hid_t type, int rank,
@@ -105,25 +117,30 @@ static void create_dataset(ColumnWriter *writer)
         attribute_set_text(stream, writer->path, "units", writer->units);
 }
 
+void write_checked_chunk(const Stream *stream, hid_t dataset, const hsize_t *start,
+                         unsigned char *chunk, size_t used, size_t length)
+{
+    memset(chunk + used, 0, length - used);
+    const uint32_t checksum = fletcher32(chunk, length);
+    for (size_t i = 0; i < CHECKSUM_BYTES; i++)
+        chunk[length + i] = (unsigned char)(checksum >> 8 * i);
+    was_written(stream,
+                H5Dwrite_chunk(dataset, H5P_DEFAULT, 0, start, length + CHECKSUM_BYTES, chunk));
+}
+
 static void write_chunk(ColumnWriter *writer)
 {
     if (writer->dataset == H5I_INVALID_HID)
         create_dataset(writer);
     if (writer->held_rows == 0)
         return;
-    const size_t used = writer->held_rows * writer->row_bytes;
-    const size_t length = writer->chunk_rows * writer->row_bytes;
-    memset(writer->chunk + used, 0, length - used);
-    const uint32_t checksum = fletcher32(writer->chunk, length);
-    for (size_t i = 0; i < CHECKSUM_BYTES; i++)
-        writer->chunk[length + i] = (unsigned char)(checksum >> 8 * i);
-
     const hsize_t start[H5S_MAX_RANK] = {writer->extent[0]};
     writer->extent[0] += writer->held_rows;
-    writer->held_rows = 0;
     was_written(writer->stream, H5Dset_extent(writer->dataset, writer->extent));
-    was_written(writer->stream, H5Dwrite_chunk(writer->dataset, H5P_DEFAULT, 0, start,
-                                               length + CHECKSUM_BYTES, writer->chunk));
+    write_checked_chunk(writer->stream, writer->dataset, start, writer->chunk,
+                        writer->held_rows * writer->row_bytes,
+                        writer->chunk_rows * writer->row_bytes);
+    writer->held_rows = 0;
 }
 
 void column_append(ColumnWriter *writer, const void *rows, size_t count)
@@ -159,6 +176,14 @@ void column_close(ColumnWriter *writer)
     free(writer->chunk);
     free(writer->path);
     free(writer);
+}
+
+void column_write(Stream *stream, const char *table, const Column *column, const void *rows,
+                  size_t count)
+{
+    ColumnWriter *writer = column_create(stream, table, column);
+    column_append(writer, rows, count);
+    column_close(writer);
 }
 
 void column_write_text(Stream *stream, const char *table, const char *name, const TextList *rows)

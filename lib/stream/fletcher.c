@@ -1,11 +1,17 @@
 #include "stream/fletcher.h"
 
+#include <endian.h>
+#include <string.h>
+
 /* With this many steps, a lane's sum of sums stays below 2^32. */
 enum { LANES = 16, STEPS = 256, BLOCK_WORDS = LANES * STEPS, MODULUS = 65535 };
 
+/* The words are big-endian. Swapping each one's bytes would only swap those of the two sums. */
 static inline uint32_t word_at(const unsigned char *bytes, size_t index)
 {
-    return (uint32_t)bytes[2 * index] << 8 | bytes[2 * index + 1];
+    uint16_t word;
+    memcpy(&word, &bytes[2 * index], sizeof word);
+    return le16toh(word);
 }
 
 /* Ones'-complement arithmetic: a multiple of the modulus is 0xffff, unless it is 0 itself. */
@@ -34,8 +40,8 @@ uint32_t fletcher32(const unsigned char *bytes, size_t length)
         sum_of_sums = fold(sum_of_sums);
     }
     for (; 2 * word < length; word++) {
-        sum += 2 * word + 1 < length ? word_at(bytes, word) : (uint32_t)bytes[2 * word] << 8;
+        sum += 2 * word + 1 < length ? word_at(bytes, word) : bytes[2 * word];
         sum_of_sums += sum;
     }
-    return (uint32_t)(fold(sum_of_sums) << 16 | fold(sum));
+    return __builtin_bswap32((uint32_t)(fold(sum) << 16 | fold(sum_of_sums)));
 }

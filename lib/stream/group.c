@@ -60,7 +60,8 @@ TextList stream_children(const Stream *stream, const char *path)
     return names;
 }
 
-void add_child_paths(const Stream *stream, const char *group, TextList *paths)
+/* The root is "". */
+static void add_child_paths(const Stream *stream, const char *group, TextList *paths)
 {
     TextList names = stream_children(stream, *group ? group : "/");
     if (paths->count + names.count > MOST_OBJECTS) /* also ends a circle of links */
@@ -129,19 +130,28 @@ static bool is_orphan(const Stream *stream, const char *path, const TextList *re
     return found;
 }
 
-static void remove_orphans(Stream *stream, TextList *removed)
+TextList stream_paths(const Stream *stream)
 {
     TextList paths = {0};
-    list_add(&paths, "");
+    add_child_paths(stream, "", &paths);
     for (size_t i = 0; i < paths.count; i++) {
         char *path = string_format("%s", list_at(&paths, i));
-        if (*path && is_orphan(stream, path, removed)) {
+        if (stream_is_group(stream, path))
+            add_child_paths(stream, path, &paths);
+        free(path);
+    }
+    return paths;
+}
+
+static void remove_orphans(Stream *stream, TextList *removed)
+{
+    TextList paths = stream_paths(stream);
+    for (size_t i = 0; i < paths.count; i++) {
+        const char *path = list_at(&paths, i);
+        if (stream_has(stream, path) && is_orphan(stream, path, removed)) {
             was_written(stream, H5Ldelete(stream->file, path, H5P_DEFAULT));
             list_add(removed, path);
-        } else if (!*path || stream_is_group(stream, path)) {
-            add_child_paths(stream, path, &paths);
         }
-        free(path);
     }
     list_free(&paths);
 }

@@ -3,7 +3,7 @@
 #define POREPIPE_STREAM_INTERNAL_H
 
 #include "base/output.h"
-#include "stream/column.h"
+#include "stream/array.h"
 
 #include <hdf5.h>
 
@@ -25,9 +25,6 @@ hid_t text_type(size_t width);
 hid_t native_type(NumberType type);
 void refuse_variable_length(const Stream *stream, const char *path, hid_t type);
 
-/* The root is "". Leaves out the history. */
-void add_child_paths(const Stream *stream, const char *group, TextList *paths);
-
 void attribute_write(Stream *stream, const char *path, const char *name, hid_t type, hid_t space,
                      const void *value);
 
@@ -44,6 +41,15 @@ typedef struct {
 Dataset dataset_open(const Stream *stream, const char *path);
 void dataset_read(const Dataset *dataset, hid_t type, size_t first, size_t count, void *rows);
 void dataset_close(Dataset *dataset);
+
+/* The largest box that begins at number `first` and holds at most `most`, all in a row. */
+size_t box_at(const Shape *shape, size_t first, size_t most, hsize_t *start, hsize_t *extent);
+
+enum { CHUNK_BYTES = 1 << 18, CHECKSUM_BYTES = 4 };
+
+/* Pads the `used` bytes to `length` and adds their checksum, for which `chunk` needs room. */
+void write_checked_chunk(const Stream *stream, hid_t dataset, const hsize_t *start,
+                         unsigned char *chunk, size_t used, size_t length);
 
 /* Takes over `type`. The first entry of `extent` is ignored. */
 ColumnWriter *writer_create(Stream *stream, const char *path, hid_t type, int rank,

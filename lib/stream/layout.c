@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "stream/attribute.h"
-#include "stream/internal.h"
+#include "stream/column.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,24 +13,13 @@ const LayoutEntry *layout_find(const Layout *layout, const char *path)
     return index < layout->paths.count ? &layout->entries[index] : NULL;
 }
 
-static void add_children(Layout *layout, const char *group)
-{
-    const size_t first = layout->paths.count;
-    add_child_paths(layout->stream, group, &layout->paths);
-    layout->entries = reallocate(layout->entries, layout->paths.count, sizeof(LayoutEntry));
-    for (size_t i = first; i < layout->paths.count; i++)
-        layout->entries[i] =
-            (LayoutEntry){.is_group = stream_is_group(layout->stream, list_at(&layout->paths, i))};
-}
-
 /* The table that an entry's rows follow, or NULL for a group that is no table. */
 static char *parent_of(const Layout *layout, size_t index, bool *is_offset)
 {
-    const char *path = list_at(&layout->paths, index), *name = strrchr(path, '/') + 1;
+    const char *path = list_at(&layout->paths, index);
     const Stream *stream = layout->stream;
     char *holder = holder_of(path);
-    *is_offset =
-        !layout->entries[index].is_group && *holder && strcmp(name, OFFSET_COLUMN.name) == 0;
+    *is_offset = !layout->entries[index].is_group && is_offset_path(path);
     const char *owner = *is_offset ? holder : path;
     char *parent = NULL;
     if (attribute_exists(stream, owner, "parent")) {
@@ -93,17 +82,16 @@ static void settle_all(Layout *layout)
 Layout layout_read(const Stream *stream)
 {
     Layout layout = {.stream = stream, .materials = column_rows(stream, MATERIALS_TABLE, "name")};
-    add_children(&layout, "");
+    layout.paths = stream_paths(stream);
+    layout.entries = allocate(layout.paths.count, sizeof(LayoutEntry));
     for (size_t i = 0; i < layout.paths.count; i++) {
-        char *path = string_format("%s", list_at(&layout.paths, i));
-        if (layout.entries[i].is_group)
-            add_children(&layout, path);
+        const char *path = list_at(&layout.paths, i);
+        layout.entries[i].is_group = stream_is_group(stream, path);
         if (strcmp(path, MATERIALS_TABLE) == 0) {
             layout.entries[i].bounds = allocate(layout.materials + 1, sizeof(int64_t));
             for (size_t m = 0; m <= layout.materials; m++)
                 layout.entries[i].bounds[m] = (int64_t)m;
         }
-        free(path);
     }
     settle_all(&layout);
     return layout;

@@ -41,6 +41,8 @@ char *holder_of(const char *path);
 char *table_of(const Stream *stream, const char *path);
 /* The names in a group, oldest first. */
 TextList stream_children(const Stream *stream, const char *path);
+/* Every group and dataset but the history, each after the group that holds it. */
+TextList stream_paths(const Stream *stream);
 /* Adds a group, in place of any at `path`. A table names its `parent`; others give NULL. */
 void stream_add_group(Stream *stream, const char *path, const char *parent);
 /* Removes what is at `path`, if anything, and all that descends or was computed from it. */

@@ -48,6 +48,7 @@ ResultWriter *results_create(Stream *stream, const InsertOptions *options,
     char *table =
         string_format(INSERT_GROUP "/%s_%sK", guest->name, exact_numeral(temperature).text);
     char *parameters = forcefield_text(&interactions->forcefield, &guest, 1);
+    stream_remove_table(stream, table);
     stream_add_group(stream, table, MATERIALS_TABLE);
     attribute_set_text(stream, table, "guest", guest->name);
     attribute_set_number(stream, table, "temperature", temperature);

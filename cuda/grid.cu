@@ -1,0 +1,64 @@
+/* Energy grids on the GPU, a warp for each tile. Compiled once for each precision. */
+#include "cuda/field.cuh"
+#include "cuda/kernels.h"
+#include "formulas/grid.h"
+
+#include <stdlib.h>
+
+namespace
+{
+
+enum { WARPS = 4 };
+
+struct State {
+    Field field;
+    Neighbor *lists;
+    int blocks;
+    DeviceMemory memory;
+};
+
+__global__ void __launch_bounds__(WARPS *WARP)
+    fill_tiles(const Field field, const GridPart part, Neighbor *lists, real *energies)
+{
+    const int warp = blockIdx.x * WARPS + threadIdx.x / WARP;
+    for (int index = warp; index < tile_count(&part); index += gridDim.x * WARPS) {
+        const Tile tile = tile_at(&field, &part, index);
+        Surroundings around =
+            surroundings_of(&field, part.host, 0, &tile.box, all_terms(&field, field.guests));
+        gather(&around, &tile.box, &lists[warp * field.most_neighbors]);
+        for (int first = 0; first < part.tile[0] * part.tile[1] * part.tile[2];
+             first += POSES * WARP)
+            fill_poses(&around, &part, &tile, first + lane_index(), WARP, energies);
+    }
+}
+
+const char *open_field(void **handle, const Field *field)
+{
+    State *state = static_cast<State *>(*handle = calloc(1, sizeof(State)));
+    if (!state)
+        return "the host is out of memory";
+    state->field = *field;
+    if (const char *problem = mirror_field(&state->memory, &state->field))
+        return problem;
+    TRY(allocate_lists(&state->memory, fill_tiles, WARPS, field, &state->blocks, &state->lists));
+    return nullptr;
+}
+
+const char *fill(void *handle, const GridPart *part, void *energies)
+{
+    const State *state = static_cast<State *>(handle);
+    fill_tiles<<<state->blocks, WARPS * WARP>>>(state->field, *part, state->lists,
+                                                static_cast<real *>(energies));
+    TRY(cudaGetLastError());
+    return nullptr;
+}
+
+void close_field(void *handle)
+{
+    static_cast<State *>(handle)->memory.release();
+    free(handle);
+}
+
+} // namespace
+
+const GridKernels KERNEL_NAME(grid) = {open_field, fill, close_field};

@@ -1,0 +1,27 @@
+/* An elementwise expression over a file's datasets. */
+#ifndef POREPIPE_CALC_CALC_H
+#define POREPIPE_CALC_CALC_H
+
+#include "calc/expression.h"
+#include "stream/stream.h"
+
+typedef struct {
+    TextList definitions; /* NAME=PATH */
+    const char *target, *expression;
+    Compute compute;
+} CalcOptions;
+
+typedef struct {
+    TextList paths; /* of the inputs */
+    Program program;
+} Calc;
+
+/* Needs no input. Stops on misuse. */
+Calc calc_prepare(const CalcOptions *options);
+void calc_store(Stream *stream, const Calc *calc, CalcOptions *options);
+void calc_free(Calc *calc);
+
+/* Runs the kernel to its end. */
+void calc_run(const Compute *compute, const Calculation *calculation);
+
+#endif
