@@ -1,5 +1,5 @@
 TOOLS = $(bin_PROGRAMS:bin/%$(EXEEXT)=%)
-PIPELINES = pore-henry pore-diffuse pore-sites
+PIPELINES = pore-henry pore-diffuse pore-sites pore-screen pore-pack
 
 bin_PROGRAMS =
 bin_PROGRAMS += bin/cif2h5
@@ -32,6 +32,8 @@ bin_PROGRAMS += bin/h5calc
 bin_h5calc_SOURCES = tools/h5calc.c
 bin_PROGRAMS += bin/ljgrid
 bin_ljgrid_SOURCES = tools/ljgrid.c
+bin_PROGRAMS += bin/pore-batches
+bin_pore_batches_SOURCES = tools/pore-batches.c
 
 WARNINGS = -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes \
 	-Wformat=2 -Wwrite-strings -Wvla

@@ -50,3 +50,12 @@ const char *gpu_wait()
     TRY(cudaDeviceSynchronize());
     return nullptr;
 }
+
+int gpu_count()
+{
+    char name[1];
+    int count = 0;
+    if (!gpu_start(0, name, sizeof name))
+        cudaGetDeviceCount(&count);
+    return count;
+}

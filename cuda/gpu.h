@@ -11,6 +11,9 @@ extern "C" {
 /* Makes GPU `index` the one in use and gives its name. */
 const char *gpu_start(int index, char *name, size_t size);
 
+/* 0 unless the first can be used. */
+int gpu_count(void);
+
 const char *gpu_allocate(void **memory, size_t bytes);
 void gpu_free(void *memory);
 /* In either direction. */

@@ -34,3 +34,8 @@ const char *gpu_wait(void)
 {
     return NO_CUDA;
 }
+
+int gpu_count(void)
+{
+    return 0;
+}

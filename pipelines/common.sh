@@ -9,6 +9,11 @@ misuse() {
     exit 2
 }
 
+failure() {
+    printf '%s: %s\n' "$me" "$1" >&2
+    exit 1
+}
+
 # Answers --help, with the script's own usage function, and --version.
 answer_questions() {
     case ${1-} in
@@ -66,16 +71,21 @@ deal_arguments() {
     ((${#files[@]})) || misuse "no input: name a crystal file or a folder; try '$me --help'"
 }
 
-# Sets `value` to the last that the tool $1 was dealt for the option $2. Fails if there is none.
-value_of() {
+# Prints each value that the tool $1 was dealt for the option $2.
+values_of() {
     local -n list=options_$1
-    local word before='' found=1
+    local word before=''
     for word in "${list[@]}"; do
-        [[ $before != "$2" ]] || value=$word found=0
-        [[ $word != "$2="* ]] || value=${word#*=} found=0
+        [[ $before != "$2" ]] || printf '%s\n' "$word"
+        [[ $word != "$2="* ]] || printf '%s\n' "${word#*=}"
         before=$word
     done
-    return "$found"
+}
+
+# Sets `value` to the last of those. Fails if there is none.
+value_of() {
+    value=$(values_of "$@" | tail -n 1)
+    [[ $value ]]
 }
 
 require() {

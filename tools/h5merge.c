@@ -3,7 +3,11 @@
 
 int main(int argc, char **argv)
 {
-    const Option options[] = {{0}};
+    bool compress = false;
+    const Option options[] = {
+        {"compress", NULL, "store the datasets with gzip, for an archive", .flag = &compress},
+        {0},
+    };
     const Tool tool = {
         .name = "h5merge",
         .summary = "Join streams: more materials, or more stages of the same ones.",
@@ -19,6 +23,8 @@ int main(int argc, char **argv)
     Command command = command_parse(&tool, argc, argv);
 
     Stream *stream = stream_create(command.output);
+    if (compress)
+        stream_compress(stream);
     merge_streams(stream, &command.inputs);
     stream_finish(stream, text_of(&command.line), "cpu");
     command_free(&command, options);

@@ -228,7 +228,8 @@ Command command_parse(const Tool *tool, int argc, char **argv)
     if (!is_standalone(&table))
         check_inputs(tool, &command);
     else if (command.inputs.count)
-        fail_usage("these options read no input, but '%s' was given", list_at(&command.inputs, 0));
+        fail_usage("these options take no other input, but '%s' was given",
+                   list_at(&command.inputs, 0));
     if (table.threads)
         omp_set_num_threads((int)table.threads);
     progress_enable(!table.quiet && isatty(STDERR_FILENO));

@@ -18,7 +18,7 @@ typedef struct {
     const char *needs;    /* one that must be */
     char letter;
     bool required;
-    bool standalone;    /* with it the tool reads nothing, and no option is required */
+    bool standalone;    /* with it the tool takes no operand, and no option is required */
     bool incidental;    /* cannot change the result, so the history leaves it out */
     size_t size;        /* if not 0, `number` takes this many, separated by commas */
     double least, most; /* the range of a number or count */

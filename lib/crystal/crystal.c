@@ -33,6 +33,13 @@ void crystals_free(Crystal *crystals, size_t count)
     free(crystals);
 }
 
+void crystal_set_aside(Crystal *crystal, const Fault *fault)
+{
+    free(crystal->status);
+    crystal->status = string_format("%s", fault->cause);
+    crystal->count = 0;
+}
+
 bool crystal_is_ok(const Crystal *crystal)
 {
     return strcmp(crystal->status, STATUS_OK) == 0;

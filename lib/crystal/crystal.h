@@ -30,6 +30,8 @@ void crystal_allocate_atoms(Crystal *crystal, size_t count);
 void crystal_free(Crystal *crystal);
 void crystals_free(Crystal *crystals, size_t count);
 
+/* Makes it count as having no atoms, with the cause as its status. */
+void crystal_set_aside(Crystal *crystal, const Fault *fault);
 bool crystal_is_ok(const Crystal *crystal);
 /* In kg/m³. */
 double crystal_density(const Crystal *crystal);

@@ -12,15 +12,34 @@ static const double BIN_SIZE = 6.5;  /* Å; larger bins mean fewer but longer ru
 static const double LARGEST_BOX = 5; /* Å; the longest edge of any box that kernels search from */
 static const double MOST_IN_REACH = 1e6;
 
+static double mean_in_reach(const Cell *cell, size_t atoms, double reach)
+{
+    return (double)atoms * 4 * M_PI / 3 * pow(reach, 3) / cell_volume(cell);
+}
+
+bool check_reach(const Cell *cell, size_t atoms, double reach, Fault *fault)
+{
+    const double count = mean_in_reach(cell, atoms, reach);
+    return count <= MOST_IN_REACH || REFUSE(fault, 0,
+                                            "a cutoff of %g A takes in %.3g atoms, past the limit "
+                                            "of %g; the cell is too thin or too dense for it",
+                                            reach, count, MOST_IN_REACH);
+}
+
 double atoms_in_reach(const char *name, const Cell *cell, size_t atoms, double reach)
 {
-    const double sphere = 4 * M_PI / 3 * pow(reach, 3);
-    const double count = (double)atoms * sphere / cell_volume(cell);
-    if (count > MOST_IN_REACH)
-        fail("%s: a cutoff of %g A takes in %.3g atoms, past the limit of %g; the cell is too thin "
-             "or too dense for it",
-             name, reach, count, MOST_IN_REACH);
-    return count;
+    Fault fault;
+    if (!check_reach(cell, atoms, reach, &fault))
+        fail_in_file(name, &fault);
+    return mean_in_reach(cell, atoms, reach);
+}
+
+bool has_parameters(const ForceField *forcefield, const Crystal *crystal, Fault *fault)
+{
+    int *types = allocate(crystal->count, sizeof *types);
+    const bool found = forcefield_assign(forcefield, crystal, types, fault);
+    free(types);
+    return found;
 }
 
 static double widest_box(const BinGrid *grid, int axis)
@@ -92,7 +111,9 @@ static void plan_host(Field *field, const ForceField *forcefield, const Crystal 
     field->atom_count += host->atom_count;
     field->bin_count += (int64_t)bin_count(&host->grid) + 1;
     int *types = &arrays->types[host->first_atom];
-    forcefield_assign(forcefield, crystal, types);
+    Fault fault;
+    if (!forcefield_assign(forcefield, crystal, types, &fault))
+        fail_in_file(crystal->name, &fault);
     if (arrays->charges &&
         choose_charges(forcefield, crystal, types, &arrays->charges[host->first_atom])) {
         const Crystal charged = {.count = crystal->count,

@@ -188,7 +188,7 @@ static bool label_matches(const char *pattern, const char *label)
     return strcmp(pattern, "*") == 0 || (!*pattern && !*label);
 }
 
-void forcefield_assign(const ForceField *field, const Crystal *crystal, int *types)
+bool forcefield_assign(const ForceField *field, const Crystal *crystal, int *types, Fault *fault)
 {
     int of_element[ELEMENT_LIMIT], *labelled = allocate(field->host_count, sizeof *labelled),
                                    labels = 0;
@@ -203,13 +203,17 @@ void forcefield_assign(const ForceField *field, const Crystal *crystal, int *typ
                !label_matches(field->hosts[labelled[n - 1]].name, list_at(&crystal->labels, i)))
             n--;
         types[i] = n ? labelled[n - 1] : of_element[crystal->element[i]];
-        if (types[i] < 0)
-            fail("%s: the force field has no parameters for the element %s%s%s; add them with "
-                 "--forcefield",
-                 crystal->name, element_symbol(crystal->element[i]), labels ? " or the label " : "",
-                 labels ? list_at(&crystal->labels, i) : "");
+        if (types[i] < 0) {
+            free(labelled);
+            return REFUSE(fault, 0,
+                          "the force field has no parameters for the element %s%s%s; add them with "
+                          "--forcefield",
+                          element_symbol(crystal->element[i]), labels ? " or the label " : "",
+                          labels ? list_at(&crystal->labels, i) : "");
+        }
     }
     free(labelled);
+    return true;
 }
 
 LennardJones forcefield_pair(const ForceField *field, const GuestSite *site, size_t host)

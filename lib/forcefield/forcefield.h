@@ -74,7 +74,7 @@ const Guest *forcefield_find_guest(const ForceField *field, const char *name);
 const Guest *forcefield_guest(const ForceField *field, const char *name);
 /* Gives each atom its index in `hosts`: by its label, the last that matches, or else by its
    element. Fails, naming the element, if one has neither. */
-void forcefield_assign(const ForceField *field, const Crystal *crystal, int *types);
+bool forcefield_assign(const ForceField *field, const Crystal *crystal, int *types, Fault *fault);
 LennardJones forcefield_pair(const ForceField *field, const GuestSite *site, size_t host);
 
 #endif

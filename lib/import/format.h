@@ -8,6 +8,7 @@
 typedef struct {
     bool keep_going, allow_overlaps;
     const char *charge_tag; /* the CIF column of charges, if the user names one */
+    const char *list_path;
 } ImportOptions;
 
 /* One structure of a file, or the reason why it cannot be had. */

@@ -70,7 +70,7 @@ static size_t write_structures(MaterialWriter *writer, Structures *structures, c
 void import_files(Stream *stream, const TextList *operands, const Format *format,
                   const ImportOptions *options)
 {
-    Sources sources = sources_find(operands, format->extension);
+    Sources sources = sources_find(operands, options->list_path, format->extension);
     MaterialWriter *writer = materials_create(stream);
     const size_t total = sources.paths.count, step = FILES_A_THREAD * (size_t)omp_get_max_threads();
     Structures *read = allocate(2 * step, sizeof *read);

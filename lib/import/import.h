@@ -9,6 +9,9 @@
 #define IMPORT_OPTIONS(options)                                                                    \
     {"keep-going", NULL, "make a bad file a material with no atoms, whose status gives the cause", \
      .flag = &(options).keep_going},                                                               \
+        {"files0-from", "LIST",                                                                    \
+         "read the files named in LIST, each ended by NUL, as from find -print0",                  \
+         .standalone = true, .text = &(options).list_path},                                        \
     {                                                                                              \
         "allow-overlaps", NULL,                                                                    \
             "accept atoms under 0.5 A apart, and count partly occupied sites in full",             \

@@ -1,5 +1,7 @@
 #include "import/sources.h"
 
+#include "base/records.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
@@ -23,14 +25,21 @@ static void add_file(Sources *sources, const char *path)
     free(stem);
 }
 
-/* Hidden files are passed over: macOS leaves a ._x.cif beside each x.cif. */
-static bool is_wanted(const char *entry, const char *extension)
+bool has_extension(const char *path, const char *extension)
 {
-    const size_t length = length_without(entry, strlen(entry), ".gz");
-    return entry[0] != '.' && length_without(entry, length, extension) < length;
+    const size_t length = length_without(path, strlen(path), ".gz");
+    return length_without(path, length, extension) < length;
 }
 
-static void add_folder(Sources *sources, const char *folder, const char *extension)
+/* Hidden files are passed over: macOS leaves a ._x.cif beside each x.cif. */
+static bool is_wanted(const char *entry, const char *const *extensions)
+{
+    while (*extensions && !has_extension(entry, *extensions))
+        extensions++;
+    return entry[0] != '.' && *extensions;
+}
+
+static void add_folder(Sources *sources, const char *folder, const char *const *extensions)
 {
     struct dirent **entries;
     const int count = scandir(folder, &entries, NULL, alphasort); /* the locale is always C */
@@ -39,7 +48,7 @@ static void add_folder(Sources *sources, const char *folder, const char *extensi
     const size_t before = sources->paths.count;
     const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
     for (int i = 0; i < count; i++) {
-        if (is_wanted(entries[i]->d_name, extension)) {
+        if (is_wanted(entries[i]->d_name, extensions)) {
             char *path = string_format("%s%s%s", folder, slash, entries[i]->d_name);
             add_file(sources, path);
             free(path);
@@ -48,20 +57,30 @@ static void add_folder(Sources *sources, const char *folder, const char *extensi
     }
     free(entries);
     if (sources->paths.count == before)
-        fail("%s: the folder has no %s files", folder, extension);
+        fail("%s: the folder has no %s%s%s files", folder, extensions[0],
+             extensions[1] ? " or " : "", extensions[1] ? extensions[1] : "");
 }
 
-Sources sources_find(const TextList *operands, const char *extension)
+void sources_add(Sources *sources, const char *operand, const char *const *extensions)
+{
+    struct stat status;
+    if (stat(operand, &status) == 0 && S_ISDIR(status.st_mode))
+        add_folder(sources, operand, extensions);
+    else
+        add_file(sources, operand);
+}
+
+Sources sources_find(const TextList *operands, const char *list_path, const char *extension)
 {
     Sources sources = {0};
-    for (size_t i = 0; i < operands->count; i++) {
-        const char *operand = list_at(operands, i);
-        struct stat status;
-        if (stat(operand, &status) == 0 && S_ISDIR(status.st_mode))
-            add_folder(&sources, operand, extension);
-        else
-            add_file(&sources, operand);
-    }
+    TextList listed = list_path ? read_records(list_path, '\0') : (TextList){0};
+    if (list_path && listed.count == 0)
+        fail("%s lists no files", strcmp(list_path, "-") ? list_path : "standard input");
+    for (size_t i = 0; i < listed.count; i++)
+        add_file(&sources, list_at(&listed, i));
+    list_free(&listed);
+    for (size_t i = 0; i < operands->count; i++)
+        sources_add(&sources, list_at(operands, i), (const char *const[]){extension, NULL});
     size_t twins[2];
     if (list_find_twins(&sources.names, twins))
         fail("%s and %s would both be the material '%s'; rename one",

@@ -8,9 +8,14 @@ typedef struct {
     TextList paths, names;
 } Sources;
 
-/* A folder gives its files with `extension`, gzipped or not, in byte order. Fails if two files
+/* Gzipped or not. */
+bool has_extension(const char *path, const char *extension);
+
+/* A folder gives its files with one of `extensions`, which end in NULL, in byte order. */
+void sources_add(Sources *sources, const char *operand, const char *const *extensions);
+/* The files in the list of --files0-from, if there is one, and those of the operands. Fails if two
    would share a name. */
-Sources sources_find(const TextList *operands, const char *extension);
+Sources sources_find(const TextList *operands, const char *list_path, const char *extension);
 void sources_free(Sources *sources);
 
 #endif

@@ -228,7 +228,7 @@ static void read_file(Reader *reader, uint64_t frame)
 
 void import_xyz(Stream *stream, const TextList *operands, uint64_t frame)
 {
-    Sources sources = sources_find(operands, ".xyz");
+    Sources sources = sources_find(operands, NULL, ".xyz");
     MaterialWriter *writer = materials_create(stream);
     Particles particles = {0};
     for (size_t i = 0; i < sources.paths.count; i++) {

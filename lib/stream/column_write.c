@@ -107,6 +107,10 @@ static void create_dataset(ColumnWriter *writer)
     const hid_t space = H5Screate_simple(writer->rank, writer->extent, most);
     const hid_t creation = timeless_properties(H5P_DATASET_CREATE);
     H5Pset_chunk(creation, writer->rank, chunk);
+    if (writer->stream->compressed) {
+        H5Pset_shuffle(creation);
+        H5Pset_deflate(creation, 4);
+    }
     H5Pset_fletcher32(creation);
     Stream *stream = writer->stream;
     writer->dataset = was_written(stream, H5Dcreate2(stream->file, writer->path, writer->type,
@@ -128,6 +132,20 @@ void write_checked_chunk(const Stream *stream, hid_t dataset, const hsize_t *sta
                 H5Dwrite_chunk(dataset, H5P_DEFAULT, 0, start, length + CHECKSUM_BYTES, chunk));
 }
 
+static void write_through_filters(const ColumnWriter *writer, const hsize_t *start)
+{
+    hsize_t extent[H5S_MAX_RANK];
+    memcpy(extent, writer->extent, sizeof extent);
+    extent[0] = writer->held_rows;
+    const hid_t source = H5Screate_simple(writer->rank, extent, NULL),
+                target = H5Dget_space(writer->dataset);
+    H5Sselect_hyperslab(target, H5S_SELECT_SET, start, NULL, extent, NULL);
+    was_written(writer->stream, H5Dwrite(writer->dataset, writer->type, source, target, H5P_DEFAULT,
+                                         writer->chunk));
+    H5Sclose(target);
+    H5Sclose(source);
+}
+
 static void write_chunk(ColumnWriter *writer)
 {
     if (writer->dataset == H5I_INVALID_HID)
@@ -137,9 +155,12 @@ static void write_chunk(ColumnWriter *writer)
     const hsize_t start[H5S_MAX_RANK] = {writer->extent[0]};
     writer->extent[0] += writer->held_rows;
     was_written(writer->stream, H5Dset_extent(writer->dataset, writer->extent));
-    write_checked_chunk(writer->stream, writer->dataset, start, writer->chunk,
-                        writer->held_rows * writer->row_bytes,
-                        writer->chunk_rows * writer->row_bytes);
+    if (writer->stream->compressed)
+        write_through_filters(writer, start);
+    else
+        write_checked_chunk(writer->stream, writer->dataset, start, writer->chunk,
+                            writer->held_rows * writer->row_bytes,
+                            writer->chunk_rows * writer->row_bytes);
     writer->held_rows = 0;
 }
 

@@ -11,7 +11,7 @@ struct Stream {
     hid_t file;
     char *name;
     int descriptor;
-    bool writable, plain;
+    bool writable, plain, compressed;
     Output output;
 };
 

@@ -184,6 +184,11 @@ Stream *stream_create(const char *output)
     return stream;
 }
 
+void stream_compress(Stream *stream)
+{
+    stream->compressed = true;
+}
+
 static void release(Stream *stream)
 {
     close(stream->descriptor);

@@ -15,6 +15,8 @@ void stream_close(Stream *stream);
 /* Starts an empty stream, or a copy of the input to add to. End with stream_finish. */
 Stream *stream_create(const char *output);
 Stream *stream_filter(const char *input, const char *output);
+/* From now on, columns are written with gzip. */
+void stream_compress(Stream *stream);
 /* Adds this run to the history and delivers the file. */
 void stream_finish(Stream *stream, const char *command_line, const char *device);
 

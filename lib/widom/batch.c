@@ -31,7 +31,7 @@ void choose_kernels(const Compute *compute, Sampler *sampler, Corrections *corre
     corrections->windows = windows[compute->instruction_set][compute->precision];
 }
 
-double cut_bricks(const char *name, const Cell *cell, int bricks[3])
+static double count_bricks(const Cell *cell, int bricks[3])
 {
     const Cell reduced = cell_reduced(cell);
     double count = 1;
@@ -39,9 +39,22 @@ double cut_bricks(const char *name, const Cell *cell, int bricks[3])
         bricks[k] = (int)ceil(sqrt(dot(reduced.axis[k], reduced.axis[k])) / LONGEST_BRICK);
         count *= bricks[k];
     }
-    if (count > MOST_BRICKS)
-        fail("%s: the cell, of %.3g A^3, is past the limit of about 1e8 A^3", name,
-             cell_volume(cell));
+    return count;
+}
+
+bool check_bricks(const Cell *cell, Fault *fault)
+{
+    return count_bricks(cell, (int[3]){0}) <= MOST_BRICKS ||
+           REFUSE(fault, 0, "the cell, of %.3g A^3, is past the limit of about 1e8 A^3",
+                  cell_volume(cell));
+}
+
+double cut_bricks(const char *name, const Cell *cell, int bricks[3])
+{
+    Fault fault;
+    const double count = count_bricks(cell, bricks);
+    if (count > MOST_BRICKS && !check_bricks(cell, &fault))
+        fail_in_file(name, &fault);
     return count;
 }
 

@@ -20,6 +20,7 @@ void choose_kernels(const Compute *compute, Sampler *sampler, Corrections *corre
 /* Cuts the reduced cell, which is the one that a field uses. Returns the number of bricks, or fails
    past the documented limit. */
 double cut_bricks(const char *name, const Cell *cell, int bricks[3]);
+bool check_bricks(const Cell *cell, Fault *fault);
 
 /* The survey of one job, with its pockets out of bounds. NULL if no pore is open. */
 float *map_open_pores(Sampler *sampler, const Corrections *corrections, const Field *field,

@@ -32,6 +32,21 @@ static double bricks_of(const Crystal *crystal)
     return crystal->count ? cut_bricks(crystal->name, &crystal->cell, bricks) : 0;
 }
 
+static bool is_within_limits(const Run *run, const Cell *cell, size_t atoms, Fault *fault)
+{
+    return check_bricks(cell, fault) &&
+           check_reach(cell, atoms, longest_reach(run->interactions), fault);
+}
+
+/* Turns what would end the run into the material's status. */
+static void set_aside_faulty(const Run *run, Crystal *crystal)
+{
+    Fault fault;
+    if (crystal->count && !(is_within_limits(run, &crystal->cell, crystal->count, &fault) &&
+                            has_parameters(&run->interactions->forcefield, crystal, &fault)))
+        crystal_set_aside(crystal, &fault);
+}
+
 /* Refuses what is past a limit before any work, and guesses the seconds on one core. */
 static double look_ahead(Run *run, const Materials *materials)
 {
@@ -49,7 +64,9 @@ static double look_ahead(Run *run, const Materials *materials)
     for (size_t m = 0; m < materials->count; m++) {
         const size_t atoms = (size_t)(materials->atom_offset[m + 1] - materials->atom_offset[m]);
         const char *name = list_at(&materials->name, m);
-        if (atoms == 0)
+        Fault fault;
+        if (atoms == 0 || (run->options->keep_going &&
+                           !is_within_limits(run, &materials->cell[m], atoms, &fault)))
             continue;
         int shape[3];
         const double bricks = cut_bricks(name, &materials->cell[m], shape);
@@ -124,8 +141,10 @@ static void run_cases(Run *run, const Field *field, const Crystal *crystals, siz
     free(results);
 }
 
-static void run_slab(Run *run, const Crystal *crystals, size_t count)
+static void run_slab(Run *run, Crystal *crystals, size_t count)
 {
+    for (size_t m = 0; m < count && run->options->keep_going; m++)
+        set_aside_faulty(run, &crystals[m]);
     for (size_t first = 0, end; first < count; first = end) {
         double bricks = bricks_of(&crystals[first]);
         for (end = first + 1; end < count; end++) {

@@ -12,7 +12,7 @@ typedef struct {
     NumberList temperatures;
     Goal goal;
     uint64_t seed;
-    bool block_pockets;
+    bool block_pockets, keep_going;
     double barrier; /* in units of T */
     Compute compute;
 } InsertOptions;

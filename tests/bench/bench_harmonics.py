@@ -27,7 +27,9 @@ def sphericart_call(lmax, xyz, outputs):
     else:
         arguments = [x for array in (xyz, *outputs) for x in (address(array), size(array.size))]
     calculator = ctypes.c_void_p(create(size(lmax)))
-    assert calculator, "sphericart needs libcudart.so and libnvrtc.so on LD_LIBRARY_PATH"
+    assert calculator, (
+        "sphericart needs libcuda.so, libcudart.so and libnvrtc.so on LD_LIBRARY_PATH"
+    )
     return lambda: function(calculator, *arguments)
 
 

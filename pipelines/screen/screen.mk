@@ -1,0 +1,66 @@
+# Screens crystal files in batches. pore-screen runs this for you; or run it yourself,
+#
+#     make -j8 -f screen.mk INPUT=mofs GUEST=Xe,Kr OPTIONS=--block-pockets OUT=run
+#
+# or set those variables in a makefile of your own and include it. INPUT and OPTIONS are shell words,
+# and OPTIONS are those of pore-screen. OUT is a name that make can hold: no blanks or punctuation.
+# For a stage of your own, BATCHES has each batch's path, and BATCH.insert.h5 is its stream.
+
+OUT ?= run
+SHELL := bash
+.SHELLFLAGS := -euo pipefail -c
+MAKEFLAGS += --no-builtin-rules
+.DELETE_ON_ERROR:
+
+# Planning compares the files and options with the last run's, and removes what they make stale.
+ifndef PORE_PLANNED
+beside := $(wildcard $(dir $(lastword $(MAKEFILE_LIST)))../../bin/pore-screen)
+PORE_TOOLS := $(shell $(or $(beside),pore-screen) --plan-for-make $$PPID --out $(OUT) \
+	$(if $(GUEST),--guest $(GUEST)) $(value OPTIONS) $(value INPUT))
+$(if $(PORE_TOOLS),,$(error the screen could not be planned))
+export PATH := $(PORE_TOOLS):$(PATH)
+export PORE_PLANNED := yes
+endif
+
+# CHAIN has the stages in order, and TABLES what reduce makes of them. Each is a script in stages/,
+# which is where the user's options are, so that make never reads them.
+include $(OUT)/stages/plan.mk
+BATCHES := $(addprefix $(OUT)/batches/,$(shell cat $(OUT)/batches/order))
+SCREEN_TABLES := $(TABLES:%=$(OUT)/%.tsv) $(OUT)/failures.tsv
+
+.PHONY: screen
+screen: $(SCREEN_TABLES) $(OUT)/report.html
+
+# $1 is a script in stages/. What it says goes to a log, which is shown if it fails.
+define run_stage
+@POREPIPE_DEVICE=$(call device_for,$(lastword $(subst -, ,$*))) $(SHELL) $(OUT)/stages/$1 \
+	$(firstword $(subst -, ,$*)) $@ <$< 2>$@.log || { sed 's|^|$*: |' $@.log >&2; exit 1; }; \
+	[[ -s $@.log ]] || rm $@.log
+endef
+GPUS ?= 1
+device_for = $(if $(filter gpu,$(DEVICE)),gpu:$(or $(GPU_INDEX),$$((10#$1 % $(GPUS)))),cpu)
+
+# A stage or table $1, with the ending $2, is made from the batch's file with the ending $3.
+define stage_rule
+$$(BATCHES:=.$1.$2): $(OUT)/batches/%.$1.$2: $(OUT)/batches/%.$3 $(OUT)/stages/$1.$2
+	$$(call run_stage,$1.$2)
+endef
+source := list
+$(foreach stage,$(CHAIN),$(eval $(call stage_rule,$(stage),h5,$(source)))$(eval source := $(stage).h5))
+$(foreach table,$(TABLES),$(eval $(call stage_rule,$(table),tsv,$(FROM_$(table)).h5)))
+
+# pore-screen counts these to show progress, and Slurm's tasks make them.
+$(BATCHES:=.done): %.done: $(foreach table,$(TABLES),%.$(table).tsv)
+	@touch $@$(if $(PORE_PROGRESS),; echo done)
+
+# Joins the batches' tables, under one header.
+$(TABLES:%=$(OUT)/%.tsv): $(OUT)/%.tsv: $(BATCHES:=.done) $(OUT)/batches/order
+	@cd $(OUT); awk '{ file = "batches/" $$0 ".$*.tsv"; \
+		for (n = 0; (got = getline row <file) > 0; n++) if (n || NR == 1) print row; \
+		if (got < 0) exit 1; close(file) }' batches/order >.$*.new; mv .$*.new $*.tsv
+
+$(OUT)/failures.tsv: $(TABLES:%=$(OUT)/%.tsv) $(wildcard $(OUT)/batches/refused)
+	@pore-screen --write failures --out $(OUT)
+
+$(OUT)/report.html: $(SCREEN_TABLES)
+	@pore-screen --write report --out $(OUT)

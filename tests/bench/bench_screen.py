@@ -1,0 +1,30 @@
+"""pore-screen, beside the plain pipe."""
+
+import shutil
+
+from support import TESTDATA, copies_of, shell, unpack_core2019
+from timing import peak_megabytes, wall_seconds
+
+
+def cpu_screen(folder):
+    (folder / "mofs").mkdir()
+    for path in sorted(unpack_core2019(folder).iterdir())[::10]:
+        shutil.copy(path, folder / "mofs")
+    paths, options = (folder / "mofs", folder / "run"), "--guest Xe,Kr --device cpu"
+    pipe = f"cif2h5 --keep-going {{}} | insert {options} | reduce -o {{}}.tsv"
+    screen = f"rm -rf {paths[1]}; pore-screen {{}} {options} --out {{}}"
+    plain, ours = (wall_seconds(command, *paths, repeats=1) for command in (pipe, screen))
+    print(f"  a tenth of CoRE: {ours:.1f} s; the plain pipe {plain:.1f} s; {ours / plain - 1:+.0%}")
+
+
+def cpu_screen_with_nothing_to_do(folder):
+    for count in (10_000, 100_000):
+        mofs = copies_of(TESTDATA / "dialects/operators.cif", count, folder / f"mofs{count}")
+        run = (
+            "pore-screen {} --guest He --insertions 32 --cutoff 1 --device cpu --out {}",
+            mofs,
+            f"{mofs}.run",
+        )
+        megabytes = peak_megabytes(*run)
+        shell(*run)
+        print(f"  {count} files: {wall_seconds(*run):.2f} s; the first run took {megabytes:.0f} MB")

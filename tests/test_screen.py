@@ -1,0 +1,219 @@
+"""pore-screen and pore-pack, against the plain pipe."""
+
+import os
+import shutil
+import signal
+import subprocess
+import time
+
+import h5py
+import pytest
+import slurm
+from support import BIN, TESTDATA, column, read_rows, refusal, shell
+
+OPTIONS = "--guest Xe,Kr --insertions 5e3 --device cpu"
+SCREEN = f"pore-screen mofs {OPTIONS} --batch 3 --out run"
+SOURCE = TESTDATA / "dialects/operators.cif"
+NAMES = ["a b", "[x]", "#1", "$(touch hit)", "c:d", 'it\'s "so"', "-o", "=1+1", "new\nline", "%*"]
+NAMES += ["<img src=x onerror=alert(1)>", "<!--<script>&amp;"]
+
+
+@pytest.fixture
+def here(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mofs").mkdir()
+    for i in range(12):
+        shutil.copy(SOURCE, tmp_path / f"mofs/m{i:02}.cif")
+    return tmp_path
+
+
+def plain_pipe(options=OPTIONS):
+    return shell(f"cif2h5 --keep-going mofs | insert --keep-going {options} | reduce").stdout
+
+
+def times(folder):
+    return {path: path.stat().st_mtime_ns for path in folder.rglob("*") if path.is_file()}
+
+
+def contents(folder):
+    return {path.relative_to(folder): path.read_bytes() for path in times(folder)}
+
+
+def redone(here, command, ending=".insert.h5"):
+    before = times(here / "run")
+    shell(command)
+    after = times(here / "run")
+    return sum(path.name.endswith(ending) and after[path] != before.get(path) for path in after)
+
+
+def test_a_screen_is_the_pipe_whatever_the_names(here):
+    for name in NAMES:
+        shutil.copy(SOURCE, here / f"mofs/{name}.cif")
+    out = here / "odd $out #1: 'x'"
+    shell(f"pore-screen mofs {OPTIONS} --batch 5 --out {{}}", out)
+    assert (out / "results.tsv").read_text() == plain_pipe() and not list(here.rglob("hit"))
+    shell("pore-pack {} -o all.h5", out)
+    assert (
+        shell("reduce all.h5 --selectivity Xe/Kr").stdout == (out / "selectivity.tsv").read_text()
+    )
+
+
+def test_a_bad_file_is_a_line_with_its_cause(here):
+    shutil.copy(TESTDATA / "faulty/overlap.cif", here / "mofs")
+    shutil.copy(TESTDATA / "dialects/bare.cssr", here / "mofs/m03.cssr")
+    shutil.copy(TESTDATA / "dialects/bare.cssr", here / "mofs")
+    (here / "mofs/heavy.cssr").write_text("9 9 9\n90 90 90\n1 0\n0 x\n1 Og 0 0 0\n")
+    (here / "mofs/huge.cssr").write_text("900 900 900\n90 90 90\n1 0\n0 x\n1 C 0 0 0\n")
+    (here / "mofs/gone.cif").symlink_to("nowhere")
+    os.mkfifo(here / "mofs/pipe.cif")
+    done = shell(SCREEN)
+    assert "13 materials screened" in done.stderr and "6 failed" in done.stderr
+    found = {
+        row["material"]: row["cause"] for row in read_rows((here / "run/failures.tsv").read_text())
+    }
+    right = {"overlap": "overlap", "m03": "has its name", "heavy": "no parameters", "huge": "limit"}
+    right |= {"gone": "No such file", "pipe": "not an ordinary file"}
+    assert found.keys() == right.keys() and all(right[name] in found[name] for name in right)
+
+
+def test_only_what_changed_is_redone(here):
+    shell(SCREEN)
+    assert redone(here, SCREEN, ending="") == 0
+    changed = here / "mofs/m07.cif"
+    stamp = changed.stat()
+    changed.write_text(SOURCE.read_text().replace("Si", "Ge"))
+    os.utime(changed, ns=(stamp.st_atime_ns, stamp.st_mtime_ns))
+    assert redone(here, SCREEN) == 1 and (here / "run/results.tsv").read_text() == plain_pipe()
+    assert redone(here, f"rm mofs/m03.cif; {SCREEN}") == 1
+    assert redone(here, f"cp mofs/m00.cif mofs/a.cif; {SCREEN}") == 2
+    assert redone(here, f"rm mofs/m09.cif mofs/m1?.cif; {SCREEN}") == 0
+    assert (here / "run/results.tsv").read_text() == plain_pipe()
+
+
+def test_an_option_or_force_field_redoes_what_depends_on_it(here):
+    shell(SCREEN)
+    assert redone(here, f"{SCREEN} --selectivity Kr/Xe") == 0
+    assert "henry_Kr_mol_kg_Pa\thenry_Xe" in (here / "run/selectivity.tsv").read_text()
+    for cutoff in (9, 10):
+        (here / "my.ff").write_text(f"cutoff {cutoff}\n")
+        assert redone(here, f"{SCREEN} --forcefield my.ff", ".hosts.h5") == 0
+        assert (here / "run/results.tsv").read_text() == plain_pipe(f"{OPTIONS} --cutoff {cutoff}")
+    assert "unknown guest" in refusal(f"{SCREEN} --guest Q", status=2)
+    assert (here / "run/results.tsv").exists()
+    shell(SCREEN.replace("Xe,Kr", "He"))
+    assert not (here / "run/selectivity.tsv").exists()
+
+
+def test_a_run_begun_on_a_gpu_does_not_go_on_without_one(here):
+    shell(f"{SCREEN}; sed -i s/cpu/gpu/ run/stages/plan.mk; rm run/report.html")
+    assert "begun on a GPU" in refusal(
+        "CUDA_VISIBLE_DEVICES=-1 " + SCREEN.replace("--device cpu", "")
+    )
+
+
+@pytest.mark.gpu
+def test_a_screen_uses_the_gpu_and_never_mixes_devices(here, gpu):
+    shell(SCREEN.replace("--device cpu", ""))
+    assert (here / "run/results.tsv").read_text() == plain_pipe(OPTIONS.replace("cpu", "gpu"))
+    assert redone(here, SCREEN) == 4
+
+
+@pytest.mark.slow
+def test_killed_and_simultaneous_runs_end_with_the_same_bytes(here):
+    started = time.time()
+    shell(SCREEN.replace("--out run", "--out calm"))
+    whole = time.time() - started
+    for share in (0.1, 0.2, 0.3, 0.4, 0.45, 0.5, 0.55, 0.6):
+        process = subprocess.Popen(f"{BIN}/{SCREEN}".split(), start_new_session=True)
+        time.sleep(share * whole)
+        os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+    shell(SCREEN)
+    assert contents(here / "run") == contents(here / "calm")
+    shell(f"rm -r run; {SCREEN} & {SCREEN}; wait $!")
+    assert contents(here / "run") == contents(here / "calm")
+
+
+def test_a_makefile_can_add_a_stage(here):
+    (here / "Makefile").write_text(
+        "INPUT = mofs\nGUEST = Xe,Kr\nOPTIONS = --insertions 5e3 --device cpu --batch 6\n"
+        "include $(shell pore-screen --makefile)\n"
+        "screen: $(BATCHES:=.best.tsv)\n"
+        "%.best.tsv: %.insert.h5\n\th5pick --top 1 --by boltzmann $< | reduce -o $@\n"
+    )
+    shell("make -j2")
+    assert (here / "run/results.tsv").read_text() == plain_pipe()
+    assert len(list(here.glob("run/batches/*.best.tsv"))) == 2
+    assert redone(here, "make", ending="") == 0
+
+
+def test_an_archive_stands_alone(here):
+    shell(f"{SCREEN} && pore-pack run -o all.h5 && h5dump all.h5")
+    results, pipe = (here / "run/results.tsv").read_text(), plain_pipe(f"{OPTIONS} --guest Ar")
+    shell("rm -r run mofs")
+    assert shell("reduce all.h5").stdout == results
+    assert "insert --keep-going --guest Xe,Kr" in shell("reduce --of history all.h5").stdout
+    assert shell("insert --guest Ar --insertions 5e3 --device cpu all.h5 | reduce").stdout == pipe
+    with h5py.File(here / "all.h5") as file:
+        assert file["atoms/position"].compression == "gzip" and file["atoms/position"].fletcher32
+
+
+@pytest.mark.slow
+def test_slurm_gives_the_same_table_and_redoes_failed_tasks(here, monkeypatch, tmp_path_factory):
+    if os.geteuid() or not shutil.which("slurmctld"):
+        pytest.skip("needs root, and Slurm's daemons")
+    folder = tmp_path_factory.mktemp("s")
+    monkeypatch.setenv("SLURM_CONF", str(folder / "slurm.conf"))
+    spy = here / "spy.sh"  # the first time, one task dies as if pre-empted
+    spy.write_text(
+        f"echo $SLURMD_NODENAME $SLURM_JOB_PARTITION >>{here}/nodes\n"
+        f"[ $SLURM_ARRAY_TASK_ID != 1 ] || ! mkdir {here}/died || kill -9 $$\n"
+    )
+    command = f"{SCREEN} --slurm --sbatch '-p short --time 5 --export=ALL,BASH_ENV={spy}'"
+    with slurm.cluster(folder, array_limit=3):
+        failed = shell(command, check=False)
+        assert failed.returncode == 1 and "1 of 4 batches did not finish" in failed.stderr
+        assert redone(here, command) == 1
+    assert (here / "run/results.tsv").read_text() == plain_pipe()
+    assert set((here / "nodes").read_text().splitlines()) == {"n1 short", "n2 short"}
+
+
+@pytest.mark.slow
+def test_the_report_works_in_a_browser(here):
+    webdriver = pytest.importorskip("selenium.webdriver")
+    if not shutil.which("chromedriver"):
+        pytest.skip("no chromedriver")
+    for name in NAMES:
+        shutil.copy(SOURCE, here / f"mofs/{name}.cif")
+    shutil.copy(TESTDATA / "faulty/overlap.cif", here / "mofs")
+    shell(SCREEN)
+    rows = read_rows((here / "run/selectivity.tsv").read_text())
+    options = webdriver.ChromeOptions()
+    for flag in ("--headless", "--no-sandbox", "--window-size=1300,1600"):
+        options.add_argument(flag)
+    service = webdriver.chrome.service.Service(shutil.which("chromedriver"))
+    with webdriver.Chrome(options=options, service=service) as browser:
+        browser.get((here / "run/report.html").as_uri())
+
+        def texts(selector):
+            found = browser.find_elements("css selector", selector)
+            return [element.get_attribute("textContent") for element in found]
+
+        shown = [float(text.split()[0]) for text in texts("#best td:nth-child(2)")]
+        assert shown == pytest.approx(
+            sorted(column(rows, "selectivity")[column(rows, "status") == "ok"])[::-1], rel=0.05
+        )
+        browser.find_element("css selector", "#best th").click()
+        assert texts("#best td:first-child") == sorted(NAMES + [f"m{i:02}" for i in range(12)])
+        assert texts("#failed td")[0] == "overlap" and "Xe,Kr" in "".join(texts("#history td"))
+        assert texts("#spread rect") and not texts("img")
+        plot = browser.find_element("id", "scatter")
+        x, y = map(
+            float, browser.find_element("id", "points").get_attribute("d")[1:].split("h")[0].split()
+        )
+        scale = plot.size["width"] / 560
+        pointer = webdriver.ActionChains(browser)
+        pointer.move_to_element_with_offset(plot, (x - 280) * scale, (y - 170) * scale).perform()
+        assert texts("#tip")[0].split("\nselectivity")[0] in texts("#best td:first-child")
+        assert not browser.get_log("browser")
+        assert browser.execute_script("return performance.getEntriesByType('resource')") == []

@@ -1,0 +1,42 @@
+#include "base/output.h"
+#include "cli/command.h"
+#include "cuda/gpu.h"
+#include "screen/batches.h"
+
+int main(int argc, char **argv)
+{
+    BatchOptions batches = {0};
+    bool count_gpus = false;
+    const Option options[] = {
+        {"folder", "DIR", "where the batches are kept", .required = true, .text = &batches.folder},
+        {"batch", "N", "the most files in a batch (default as before, or else by the next two)",
+         .least = 1, .most = 1e9, .count = &batches.size},
+        {"parts", "N", "how many batches to aim for", "16", .least = 1, .most = 1e9,
+         .count = &batches.parts},
+        {"largest", "N", "but with no more files in each than this", "250", .least = 1, .most = 1e9,
+         .count = &batches.largest},
+        {"count-gpus", NULL, "print how many GPUs could share the batches, and stop",
+         .standalone = true, .flag = &count_gpus},
+        {0},
+    };
+    const Tool tool = {
+        .name = "pore-batches",
+        .summary = "Divide crystal files into batches, as pore-screen does.",
+        .details =
+            "Writes DIR/NAME.list for each batch, for a converter's --files0-from, and their "
+            "names to DIR/order. Run again, it keeps the batches whose files have not changed, "
+            "and removes every other DIR/NAME.*. It prints changed or unchanged.",
+        .example = "pore-batches mofs/ --batch 100 --folder run/batches",
+        .operands = FILES_OR_FOLDERS,
+        .options = options,
+    };
+    Command command = command_parse(&tool, argc, argv);
+
+    Output output = output_open(command.output);
+    if (count_gpus)
+        fprintf(output.file, "%d\n", gpu_count());
+    else
+        fputs(plan_batches(&command.inputs, &batches) ? "changed\n" : "unchanged\n", output.file);
+    output_commit(&output);
+    command_free(&command, options);
+}
