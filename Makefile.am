@@ -34,6 +34,10 @@ bin_PROGRAMS += bin/ljgrid
 bin_ljgrid_SOURCES = tools/ljgrid.c
 bin_PROGRAMS += bin/pore-batches
 bin_pore_batches_SOURCES = tools/pore-batches.c
+bin_PROGRAMS += bin/pores
+bin_pores_SOURCES = tools/pores.c
+bin_PROGRAMS += bin/charges
+bin_charges_SOURCES = tools/charges.c
 
 WARNINGS = -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes \
 	-Wformat=2 -Wwrite-strings -Wvla

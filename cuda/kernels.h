@@ -7,6 +7,7 @@
 #include "formulas/dynamics_plan.h"
 #include "formulas/grid_plan.h"
 #include "formulas/harmonics_plan.h"
+#include "formulas/pores_plan.h"
 #include "formulas/vectors.h"
 #include "formulas/widom_plan.h"
 
@@ -19,6 +20,7 @@ extern const DynamicsKernels fluid_gpu_float, fluid_gpu_double, guests_gpu_float
 extern const HarmonicsKernels harmonics_gpu_float, harmonics_gpu_double;
 extern const CalcKernels calc_gpu_float, calc_gpu_double;
 extern const GridKernels grid_gpu_float, grid_gpu_double;
+extern const PoreKernels pores_gpu_float, pores_gpu_double;
 
 const char *find_vectors_gpu(const VectorSearch *search, const VectorPass *pass);
 

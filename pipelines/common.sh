@@ -92,6 +92,14 @@ require() {
     value_of "$1" "$2" || misuse "$2 is required; try '$me --help'"
 }
 
+# Waits until no other command has the run in this folder, unless that is the make that called us.
+# The lock lasts as long as any process that we start.
+lock_run() {
+    [[ ${PORE_LOCKED-} != "$(pwd -P)" ]] || return 0
+    if [[ -w . ]]; then exec 9>>lock; else exec 9<lock; fi
+    flock -n 9 || { echo "$me: waiting for another run in $PWD" >&2 && flock 9; }
+}
+
 folder_has() {
     [[ -d $1 ]] || return 1
     compgen -G "$(printf %q "$1")/*.$2" >/dev/null || compgen -G "$(printf %q "$1")/*.$2.[gG][zZ]" >/dev/null

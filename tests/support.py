@@ -176,6 +176,11 @@ def unpack_core2019(folder):
     return folder / "core2019_asr"
 
 
+def reference_files(rows, core2019):
+    folders = (SHARED / "reference/structures", core2019)
+    return [next(f / row["file"] for f in folders if (f / row["file"]).exists()) for row in rows]
+
+
 def read_with_gemmi(path):
     """A few files of CoRE 2019 leave a space group's name unquoted, which gemmi refuses."""
     import gemmi

@@ -7,9 +7,10 @@ import subprocess
 import time
 
 import h5py
+import numpy as np
 import pytest
 import slurm
-from support import BIN, TESTDATA, column, read_rows, refusal, shell
+from support import BIN, TESTDATA, Crystal, column, read_rows, refusal, shell
 
 OPTIONS = "--guest Xe,Kr --insertions 5e3 --device cpu"
 SCREEN = f"pore-screen mofs {OPTIONS} --batch 3 --out run"
@@ -98,6 +99,7 @@ def test_an_option_or_force_field_redoes_what_depends_on_it(here):
         (here / "my.ff").write_text(f"cutoff {cutoff}\n")
         assert redone(here, f"{SCREEN} --forcefield my.ff", ".hosts.h5") == 0
         assert (here / "run/results.tsv").read_text() == plain_pipe(f"{OPTIONS} --cutoff {cutoff}")
+    assert "no such GPU" in refusal(f"CUDA_VISIBLE_DEVICES=-1 {SCREEN} --device gpu")
     assert "unknown guest" in refusal(f"{SCREEN} --guest Q", status=2)
     assert (here / "run/results.tsv").exists()
     shell(SCREEN.replace("Xe,Kr", "He"))
@@ -136,15 +138,39 @@ def test_killed_and_simultaneous_runs_end_with_the_same_bytes(here):
 
 def test_a_makefile_can_add_a_stage(here):
     (here / "Makefile").write_text(
-        "INPUT = mofs\nGUEST = Xe,Kr\nOPTIONS = --insertions 5e3 --device cpu --batch 6\n"
+        "INPUT = mofs\nGUEST = Xe,Kr\nOPTIONS = --insertions 5e3 --device cpu --batch 6 $(MORE)\n"
         "include $(shell pore-screen --makefile)\n"
         "screen: $(BATCHES:=.best.tsv)\n"
         "%.best.tsv: %.insert.h5\n\th5pick --top 1 --by boltzmann $< | reduce -o $@\n"
+        "cold:\n\t$(MAKE) MORE='--temperature 77'\n\tpore-pack run -o cold.h5\n"
     )
     shell("make -j2")
     assert (here / "run/results.tsv").read_text() == plain_pipe()
     assert len(list(here.glob("run/batches/*.best.tsv"))) == 2
-    assert redone(here, "make", ending="") == 0
+    assert redone(here, "make; make -n GUEST=Ar", ending="") == 0
+    shell("make cold")
+    assert "\t77\t" in shell("reduce cold.h5").stdout
+
+
+def test_a_screen_can_filter_on_pores_and_assign_charges(here):
+    for name, edge in [("narrow", 4.5), ("wide", 7)]:
+        Crystal(edge * np.eye(3), ["Na", "Cl"], [[0, 0, 0], [0.34, 0, 0]]).write_cssr(
+            here / f"{name}.cssr"
+        )
+    (here / "heavy.cssr").write_text("9 9 9\n90 90 90\n1 0\n0 x\n1 Cf 0 0 0\n")
+    screen = (
+        "pore-screen narrow.cssr wide.cssr heavy.cssr --batch 1 --device cpu --out run --charges"
+    )
+    screen += " --insertions 2e3 --where 'pld_A>4' --guest"
+    shell(f"{screen} CO2; pore-pack run -o all.h5")
+    text = (here / "run/results.tsv").read_text()
+    rows = {row["material"]: row for row in read_rows(text)}
+    assert rows.keys() == {"wide", "heavy"} and rows["heavy"]["status"] == "no-charges"
+    assert rows["wide"]["charge_source"] == "eqeq" and rows["wide"]["void_fraction"] > 0.5
+    assert shell("reduce --of insert,pores,charges all.h5").stdout == text
+    assert "heavy\tno-data" in (here / "run/failures.tsv").read_text()
+    assert redone(here, f"{screen} Xe", ".pores.h5") == 0
+    assert "no numeric column" in refusal(f"{screen} Xe --where 'pld>4'", status=2)
 
 
 def test_an_archive_stands_alone(here):

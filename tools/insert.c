@@ -3,7 +3,7 @@
 
 int main(int argc, char **argv)
 {
-    InsertOptions insert = {.compute.precision = PRECISION_FLOAT};
+    InsertOptions insert = {.group = INSERT_GROUP, .compute.precision = PRECISION_FLOAT};
     InteractionOptions model = {0};
     bool print = false;
     const Option options[] = {
@@ -28,9 +28,7 @@ int main(int argc, char **argv)
          .count = &insert.goal.most_insertions},
         {"insertions", "N", "make exactly N, whatever the error", .least = BLOCKS, .most = 1e14,
          .count = &insert.goal.insertions},
-        {"keep-going", NULL,
-         "give a material that is past a limit, or lacks parameters, the cause as its status",
-         .flag = &insert.keep_going},
+        KEEP_GOING_OPTION(insert.keep_going),
         {"seed", "N", "of the random numbers", "0", .most = 0x1p64, .count = &insert.seed},
         {0},
     };

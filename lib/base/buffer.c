@@ -25,6 +25,12 @@ Buffer buffer_adopt(const Compute *compute, void *array, size_t count, size_t si
     return buffer;
 }
 
+Buffer buffer_copy(const Compute *compute, const void *array, size_t count, size_t size)
+{
+    return buffer_adopt(compute, memcpy(reallocate(NULL, count, size), array, count * size), count,
+                        size);
+}
+
 void buffer_send(const Buffer *buffer, size_t bytes)
 {
     buffer_send_part(buffer, 0, bytes);

@@ -12,6 +12,7 @@ typedef struct {
 Buffer buffer_create(const Compute *compute, size_t count, size_t size);
 /* Takes over an allocated array, and sends it. */
 Buffer buffer_adopt(const Compute *compute, void *array, size_t count, size_t size);
+Buffer buffer_copy(const Compute *compute, const void *array, size_t count, size_t size);
 void buffer_send(const Buffer *buffer, size_t bytes);
 void buffer_send_part(const Buffer *buffer, size_t start, size_t bytes);
 void buffer_fetch(const Buffer *buffer, size_t bytes);

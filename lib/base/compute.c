@@ -68,6 +68,13 @@ void compute_start(Compute *compute, double core_seconds)
              ISA_NAMES[compute->instruction_set]);
 }
 
+void compute_start_on_cpu(Compute *compute)
+{
+    compute_start(compute, 0);
+    compute->device = DEVICE_CPU;
+    compute_start(compute, 0);
+}
+
 void compute_report(const Compute *compute, double kernel_seconds, double count, const char *unit)
 {
     if (compute->stats)

@@ -70,6 +70,9 @@ bool compute_parse_device(Compute *compute, const char *name);
 /* Settles the device. `core_seconds` is a guess at the job's time on one core, for `auto`. */
 void compute_start(Compute *compute, double core_seconds);
 
+/* For a tool that has no GPU kernels. Asking for a GPU that is not there is still an error. */
+void compute_start_on_cpu(Compute *compute);
+
 /* Prints the line of --stats, if it was asked for. */
 void compute_report(const Compute *compute, double kernel_seconds, double count, const char *unit);
 

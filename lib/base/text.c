@@ -132,7 +132,7 @@ size_t *list_order(const TextList *list)
     return order;
 }
 
-size_t list_search(const TextList *list, const size_t *order, const char *item)
+size_t list_lower_bound(const TextList *list, const size_t *order, const char *item)
 {
     size_t low = 0;
     for (size_t high = list->count; low < high;) {
@@ -142,6 +142,12 @@ size_t list_search(const TextList *list, const size_t *order, const char *item)
         else
             high = middle;
     }
+    return low;
+}
+
+size_t list_search(const TextList *list, const size_t *order, const char *item)
+{
+    const size_t low = list_lower_bound(list, order, item);
     return low < list->count && strcmp(list_at(list, order[low]), item) == 0 ? order[low]
                                                                              : list->count;
 }

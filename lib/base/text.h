@@ -37,6 +37,8 @@ const char *list_at(const TextList *list, size_t index);
 size_t list_find(const TextList *list, const char *item);
 /* The indices of the items in byte order, equal items in list order. The caller frees it. */
 size_t *list_order(const TextList *list);
+/* The first place in `order` whose item is not before this one. */
+size_t list_lower_bound(const TextList *list, const size_t *order, const char *item);
 /* Like list_find, by bisection in the list's `order`. */
 size_t list_search(const TextList *list, const size_t *order, const char *item);
 /* Whether two items are equal, and if so their indices. */

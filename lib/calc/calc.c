@@ -90,9 +90,7 @@ static double evaluate(const Calc *calc, const Inputs *inputs, const Compute *co
                  size = precision_bytes((Precision)compute->precision),
                  total = shape_size(&inputs->shape), length = calc->program.length;
     Buffer buffers[MOST_INPUTS] = {0}, output = buffer_create(compute, slab, size),
-           program = buffer_create(compute, length, sizeof(Instruction));
-    memcpy(program.host, calc->program.instructions, length * sizeof(Instruction));
-    buffer_send(&program, length * sizeof(Instruction));
+           program = buffer_copy(compute, calc->program.instructions, length, sizeof(Instruction));
     Calculation calculation = {
         .program = program.device, .length = (int)length, .output = output.device};
     for (size_t i = 0; i < MOST_INPUTS; i++)

@@ -45,6 +45,11 @@ bool crystal_is_ok(const Crystal *crystal)
     return strcmp(crystal->status, STATUS_OK) == 0;
 }
 
+const char *host_status(const Crystal *crystal)
+{
+    return crystal->count == 0 && crystal_is_ok(crystal) ? "no-host" : crystal->status;
+}
+
 double crystal_density(const Crystal *crystal)
 {
     const double dalton_per_cubic_angstrom = 1660.53906660; /* kg/m³ */

@@ -33,6 +33,8 @@ void crystals_free(Crystal *crystals, size_t count);
 /* Makes it count as having no atoms, with the cause as its status. */
 void crystal_set_aside(Crystal *crystal, const Fault *fault);
 bool crystal_is_ok(const Crystal *crystal);
+/* Its status, or no-host if it has no atoms and no fault. */
+const char *host_status(const Crystal *crystal);
 /* In kg/m³. */
 double crystal_density(const Crystal *crystal);
 double crystal_net_charge(const Crystal *crystal);

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "crystal/element.h"
+#include "stream/attribute.h"
 #include "stream/column.h"
 
 #include <math.h>
@@ -148,6 +149,13 @@ Crystal *materials_read_all(const Materials *materials, int parts)
         memset(slab.crystals, 0, slab.count * sizeof *crystals);
     }
     return crystals;
+}
+
+void materials_note_charges(Stream *stream, const Materials *materials)
+{
+    attribute_set_text(stream, ATOM_CHARGES, "units", CHARGE.units);
+    stream_remove_table(stream, MATERIALS_TABLE "/has_charges");
+    column_write(stream, MATERIALS_TABLE, &HAS_CHARGES, materials->has_charges, materials->count);
 }
 
 /* Text waits in memory, since a column's width is known only at its end. */

@@ -6,6 +6,7 @@
 #include "stream/layout.h"
 
 #define ATOMS_TABLE "/atoms"
+#define ATOM_CHARGES ATOMS_TABLE "/charge"
 
 /* What a stream says of each material. The atoms stay in the file until they are asked for. */
 typedef struct {
@@ -34,6 +35,9 @@ bool materials_next_slab(const Materials *materials, int parts, Slab *slab);
 
 /* All at once; see crystals_free. */
 Crystal *materials_read_all(const Materials *materials, int parts);
+
+/* Stores `has_charges` anew, once ATOM_CHARGES has been replaced. */
+void materials_note_charges(Stream *stream, const Materials *materials);
 
 typedef struct MaterialWriter MaterialWriter;
 

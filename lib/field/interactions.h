@@ -13,11 +13,21 @@ typedef struct {
 } InteractionOptions;
 
 /* The rows of an option table for the host's part of them. */
+#define FORCEFIELD_OPTION(options)                                                                 \
+    {                                                                                              \
+        "forcefield", "FILE",                                                                      \
+            "uff (the default), dreiding, a file, or RASPA's files or their folder; repeat it to " \
+            "lay one over another",                                                                \
+            .texts = &(options).forcefields                                                        \
+    }
+#define KEEP_GOING_OPTION(setting)                                                                 \
+    {                                                                                              \
+        "keep-going", NULL,                                                                        \
+            "give a material that is past a limit, or lacks parameters, the cause as its status",  \
+            .flag = &(setting)                                                                     \
+    }
 #define INTERACTION_OPTIONS(options)                                                               \
-    {"forcefield", "FILE",                                                                         \
-     "uff (the default), dreiding, a file, or RASPA's files or their folder; repeat it to lay "    \
-     "one over another",                                                                           \
-     .texts = &(options).forcefields},                                                             \
+    FORCEFIELD_OPTION(options),                                                                    \
         {"cutoff",   "R",         "of the Lennard-Jones energy, in angstrom (default 12)",         \
          .least = 1, .most = 100, .number = &(options).cutoff},                                    \
     {                                                                                              \

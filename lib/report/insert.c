@@ -44,7 +44,8 @@ static void fill(const Report *report, Table *table, const Materials *materials)
 {
     (void)report;
     size_t count;
-    StoredResults *results = results_read(materials->stream, materials->count, &count);
+    StoredResults *results =
+        results_read(materials->stream, INSERT_GROUP, materials->count, &count);
     for (Slab slab = {0}; materials_next_slab(materials, 0, &slab);)
         for (size_t i = 0; i < slab.count; i++)
             for (size_t which = 0; which < count; which++)

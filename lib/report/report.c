@@ -10,7 +10,7 @@
 
 static const Report *const REPORTS[] = {&STRUCTURE_REPORT, &INSERT_REPORT,  &PARTICLES_REPORT,
                                         &LJFORCE_REPORT,   &ADVANCE_REPORT, &SPH_REPORT,
-                                        &HISTORY_REPORT};
+                                        &PORES_REPORT,     &CHARGES_REPORT, &HISTORY_REPORT};
 
 const char *status_after(const Materials *materials, size_t material, const char *own)
 {

@@ -16,7 +16,7 @@ typedef struct Report {
 
 /* A new stage adds its report here and to the list in report.c. */
 extern const Report STRUCTURE_REPORT, INSERT_REPORT, PARTICLES_REPORT, LJFORCE_REPORT,
-    ADVANCE_REPORT, SPH_REPORT, HISTORY_REPORT;
+    ADVANCE_REPORT, SPH_REPORT, PORES_REPORT, CHARGES_REPORT, HISTORY_REPORT;
 
 /* A stage's `own` status, unless the material was not read. */
 const char *status_after(const Materials *materials, size_t material, const char *own);

@@ -39,7 +39,8 @@ static void fill(const Report *report, Table *table, const Materials *materials)
 {
     const Selectivity *self = (const Selectivity *)report;
     size_t count, pair_count = 0;
-    StoredResults *results = results_read(materials->stream, materials->count, &count);
+    StoredResults *results =
+        results_read(materials->stream, INSERT_GROUP, materials->count, &count);
     const StoredResults *(*pairs)[2] = allocate(count, sizeof *pairs);
     for (const StoredResults *a = results; a < results + count; a++)
         for (const StoredResults *b = results; b < results + count && pair_count < count; b++)

@@ -37,5 +37,6 @@ ArrayWriter *array_create(Stream *stream, const char *path, NumberType type, con
 void array_append(ArrayWriter *writer, const void *numbers, size_t count);
 /* Only now does the dataset take the place of any at its path, which can be read until then. */
 void array_finish(ArrayWriter *writer);
+void array_discard(ArrayWriter *writer);
 
 #endif

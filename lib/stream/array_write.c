@@ -85,7 +85,13 @@ void array_finish(ArrayWriter *writer)
     make_holders(stream, writer->path);
     was_written(stream,
                 H5Olink(writer->dataset, stream->file, writer->path, H5P_DEFAULT, H5P_DEFAULT));
-    was_written(stream, H5Dclose(writer->dataset));
+    array_discard(writer);
+}
+
+/* HDF5 deletes a dataset that has no name. */
+void array_discard(ArrayWriter *writer)
+{
+    was_written(writer->stream, H5Dclose(writer->dataset));
     free(writer->chunk);
     free(writer->path);
     free(writer);

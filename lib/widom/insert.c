@@ -82,7 +82,7 @@ static const char *obstacle(const Run *run, const Field *field, const Crystal *c
                             size_t host, size_t which)
 {
     if (crystals[host].count == 0)
-        return crystal_is_ok(&crystals[host]) ? "no-host" : crystals[host].status;
+        return host_status(&crystals[host]);
     const bool needs_charges = field->guests[which / run->options->temperatures.count].charged;
     return needs_charges && !has_mesh(&field->hosts[host]) ? "no-charges" : NULL;
 }
@@ -181,8 +181,7 @@ void widom_insert(Stream *stream, const Interactions *interactions, InsertOption
 
     run.writers = allocate(run.cases, sizeof(ResultWriter *));
     for (size_t which = 0; which < run.cases; which++)
-        run.writers[which] = results_create(stream, options, interactions,
-                                            interactions->guests[which / temperatures],
+        run.writers[which] = results_create(stream, options, interactions, which / temperatures,
                                             options->temperatures.values[which % temperatures]);
     for (Slab slab = {0}; materials_next_slab(&materials, host_parts(interactions), &slab);)
         run_slab(&run, slab.crystals, slab.count);

@@ -8,7 +8,10 @@
 #include "stream/stream.h"
 #include "widom/schedule.h"
 
+#define INSERT_GROUP "/insert"
+
 typedef struct {
+    const char *group; /* that gets the tables */
     NumberList temperatures;
     Goal goal;
     uint64_t seed;

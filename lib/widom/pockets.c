@@ -3,8 +3,8 @@
 #include "base/memory.h"
 #include "crystal/binned.h"
 #include "crystal/cell.h"
+#include "crystal/regions.h"
 #include "formulas/halo.h"
-#include "widom/regions.h"
 
 #include <stdlib.h>
 

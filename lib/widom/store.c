@@ -40,13 +40,14 @@ static void record_options(Stream *stream, const char *table, const InsertOption
 }
 
 ResultWriter *results_create(Stream *stream, const InsertOptions *options,
-                             const Interactions *interactions, const Guest *guest,
+                             const Interactions *interactions, size_t guest_index,
                              double temperature)
 {
-    if (!stream_has(stream, INSERT_GROUP))
-        stream_add_group(stream, INSERT_GROUP, NULL);
+    const Guest *guest = interactions->guests[guest_index];
+    if (!stream_has(stream, options->group))
+        stream_add_group(stream, options->group, NULL);
     char *table =
-        string_format(INSERT_GROUP "/%s_%sK", guest->name, exact_numeral(temperature).text);
+        string_format("%s/%s_%sK", options->group, guest->name, exact_numeral(temperature).text);
     char *parameters = forcefield_text(&interactions->forcefield, &guest, 1);
     stream_remove_table(stream, table);
     stream_add_group(stream, table, MATERIALS_TABLE);
@@ -57,6 +58,8 @@ ResultWriter *results_create(Stream *stream, const InsertOptions *options,
     attribute_set_count(stream, table, "shift", interactions->forcefield.shift);
     attribute_set_count(stream, table, "tail", interactions->forcefield.tail);
     attribute_set_count(stream, table, "no_charges", interactions->no_charges);
+    if (uses_charges(interactions, guest_index))
+        attribute_set_text(stream, table, "input", ATOM_CHARGES);
     record_options(stream, table, options);
     free(parameters);
 
@@ -149,12 +152,13 @@ static StoredResults read_table(const Stream *stream, const char *table, size_t 
     return results;
 }
 
-StoredResults *results_read(const Stream *stream, size_t materials, size_t *count)
+StoredResults *results_read(const Stream *stream, const char *group, size_t materials,
+                            size_t *count)
 {
-    TextList names = stream_children(stream, INSERT_GROUP);
+    TextList names = stream_children(stream, group);
     StoredResults *tables = allocate(names.count, sizeof *tables);
     for (size_t i = 0; i < names.count; i++) {
-        char *table = string_format(INSERT_GROUP "/%s", list_at(&names, i));
+        char *table = string_format("%s/%s", group, list_at(&names, i));
         tables[i] = read_table(stream, table, materials);
         free(table);
     }

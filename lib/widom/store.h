@@ -6,13 +6,11 @@
 #include "widom/estimate.h"
 #include "widom/insert.h"
 
-#define INSERT_GROUP "/insert"
-
 typedef struct ResultWriter ResultWriter;
 
 /* Replaces any table of the same guest and temperature. */
 ResultWriter *results_create(Stream *stream, const InsertOptions *options,
-                             const Interactions *interactions, const Guest *guest,
+                             const Interactions *interactions, size_t guest_index,
                              double temperature);
 void results_append(ResultWriter *writer, const WidomResult *result);
 void results_close(ResultWriter *writer);
@@ -29,7 +27,8 @@ typedef struct {
 } StoredResults;
 
 /* Returns every table, oldest first, and their number in `count`. */
-StoredResults *results_read(const Stream *stream, size_t materials, size_t *count);
+StoredResults *results_read(const Stream *stream, const char *group, size_t materials,
+                            size_t *count);
 void results_free(StoredResults *tables, size_t count);
 
 #endif

@@ -2,20 +2,16 @@
 # shellcheck disable=SC2154 # pore-screen sets the options
 # Brings a run's folder in step with the options and files. This works in that folder.
 
-# Waits until no other run has the folder. The lock lasts as long as any process that we start.
-lock_folder() {
-    exec 9>>lock
-    flock -n 9 || { echo "$me: waiting for another run in $out" >&2 && flock 9; }
-}
-
 # Writes the text $2 to the file $1, unless it is there already. Fails if it was.
 update_file() {
     [[ ! -f $1 || $(<"$1") != "$2" ]] || return 1
     printf '%s\n' "$2" >"$1.new" && mv "$1.new" "$1" || exit
 }
 
+result_files=({results,selectivity,structure,pores,charges,failures}.tsv warnings.log)
+
 remove_results() {
-    rm -f results.tsv selectivity.tsv pores.tsv charges.tsv failures.tsv report.html warnings.log
+    rm -f report.html "${result_files[@]}"
 }
 
 # Sets `device` to cpu or gpu, and `gpus` to how many share the work.
@@ -32,11 +28,12 @@ settle_device() {
         return
     fi
     gpus=$("$tools/pore-batches" --count-gpus)
-    if ((gpus == 0)) && [[ $device == gpu && $wanted == auto && ! -f report.html ]]; then
+    if ((gpus <= ${gpu_index:-0})) && [[ $device == gpu ]]; then
+        [[ $wanted == auto ]] || failure "there is no such GPU here; try --device cpu"
         failure "this run was begun on a GPU, and there is none here; --device cpu starts it anew"
     fi
     [[ $device != auto ]] || { ((gpus)) && device=gpu || device=cpu; }
-    [[ ! $gpu_index ]] && ((gpus)) || gpus=1
+    [[ $device == gpu && ! $gpu_index ]] || gpus=1
 }
 
 # Makes the script for the stage or table $1, which runs the command in the rest. `fingerprint` has
@@ -78,10 +75,14 @@ digest() {
 check_options() {
     require insert --guest
     model=$("$tools/insert" "${options_insert[@]}" --print-forcefield) || exit
-    IFS=, read -ra guests <<<"$(values_of insert --guest | paste -sd,)"
-    guests=("${guests[@]// /}")
-    [[ $selectivity || ${#guests[@]} == 1 || ${guests[0],,} == "${guests[1],,}" ]] ||
-        selectivity=${guests[0]}/${guests[1]}
+    mapfile -t guests < <(awk '$1 == "guest" { print $2 }' <<<"$model")
+    [[ $selectivity || ${#guests[@]} == 1 ]] || selectivity=${guests[0]}/${guests[1]}
+    [[ ! $with_charges ]] || charge_model=$("$tools/charges" "${options_charges[@]}" --print-parameters) || exit
+    [[ ! $charge_table ]] || charge_model=$(digest <"$charge_table") || exit
+    # One atom is enough to try the other stages' options on.
+    "$tools/cssr2h5" <<<$'3 3 3\n90 90 90\n1 0\n0 x\n1 C 0 0 0' | {
+        if [[ $with_pores ]]; then stage pores --device cpu --keep-going | stage h5pick; else cat; fi
+    } 2>&1 >/dev/null | { ! grep -v 'no material matches' >&2; } || exit 2
     local IFS=, guest
     for guest in ${selectivity/\//,}; do
         [[ ,${guests[*],,}, == *",${guest,,},"* && $selectivity == ?*/?* ]] ||
@@ -89,14 +90,37 @@ check_options() {
     done
 }
 
+# The force field whatever the guests, so that changing them does not redo the pores.
+host_model() {
+    local path forcefields=()
+    while read -r path; do forcefields+=(--forcefield "$path"); done < <(values_of pores --forcefield)
+    value_of pores --probe || value=N2
+    "$tools/insert" "${forcefields[@]}" --guest "He,$value" --print-forcefield 2>/dev/null
+}
+
 define_stages() {
-    local version fingerprint='' cssr_command plan='' chain=() tables=() scripts=() file
+    local version fingerprint='' cssr_command joined=insert plan='' chain=() tables=() scripts=() file
     version=$("$tools/insert" --version)
     printf -v cssr_command '%q ' cssr2h5 --keep-going --files0-from - "${options_cssr2h5[@]}"
     define_step hosts cif2h5 --keep-going --files0-from - "${options_cif2h5[@]}"
+    define_table structure hosts --of structure
+    if [[ $with_pores ]]; then
+        fingerprint="on the $device; model $(host_model | digest)"
+        define_step pores pores --keep-going --void-fraction "${options_pores[@]}"
+        define_table pores pores --of pores
+        joined+=,pores
+    fi
+    fingerprint=''
+    ((${#options_h5pick[@]} == 0)) || define_step picked h5pick "${options_h5pick[@]}"
+    if [[ $with_charges ]]; then
+        fingerprint=$(digest <<<"$charge_model")
+        define_step charges charges --keep-going "${options_charges[@]}"
+        define_table charges charges --of charges
+        joined+=,charges
+    fi
     fingerprint="on the $device; model $(digest <<<"$model")"
     define_step insert insert --keep-going "${options_insert[@]}"
-    define_table results insert --of insert
+    define_table results insert --of "$joined"
     [[ ! $selectivity ]] || define_table selectivity insert --selectivity "$selectivity"
     for file in stages/*.h5 stages/*.tsv; do
         [[ " ${scripts[*]} " != *" ${file#stages/} "* ]] || continue
@@ -110,7 +134,7 @@ DEVICE := $device" || true
 }
 
 plan_screen() {
-    local parts=$((8 * cores)) largest=250 state
+    local parts=$((8 * cores)) largest=250 state file
     mkdir -p stages batches
     settle_device
     [[ $device == cpu ]] || parts=$((2 * gpus)) largest=2500
@@ -118,5 +142,9 @@ plan_screen() {
     state=$("$tools/pore-batches" --folder batches --parts "$parts" --largest "$largest" \
         ${batch:+--batch "$batch"} -- "${files[@]}") || exit
     [[ $state == unchanged ]] || remove_results
+    for file in "${result_files[@]}"; do # edited since, or left by a run that was cut short
+        [[ ! $file -nt report.html ]] || remove_results
+    done
+    find batches -name '*.log' -empty -delete
     define_stages
 }

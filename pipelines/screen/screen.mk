@@ -9,17 +9,17 @@
 OUT ?= run
 SHELL := bash
 .SHELLFLAGS := -euo pipefail -c
-MAKEFLAGS += --no-builtin-rules
 .DELETE_ON_ERROR:
 
 # Planning compares the files and options with the last run's, and removes what they make stale.
-ifndef PORE_PLANNED
+# A dry run must not, so it shows the last plan.
+ifeq ($(PORE_PLANNED)$(findstring n,$(firstword -$(MAKEFLAGS)))$(findstring q,$(firstword -$(MAKEFLAGS))),)
 beside := $(wildcard $(dir $(lastword $(MAKEFILE_LIST)))../../bin/pore-screen)
 PORE_TOOLS := $(shell $(or $(beside),pore-screen) --plan-for-make $$PPID --out $(OUT) \
-	$(if $(GUEST),--guest $(GUEST)) $(value OPTIONS) $(value INPUT))
+	$(if $(GUEST),--guest $(GUEST)) $(OPTIONS) $(INPUT))
 $(if $(PORE_TOOLS),,$(error the screen could not be planned))
 export PATH := $(PORE_TOOLS):$(PATH)
-export PORE_PLANNED := yes
+export PORE_LOCKED := $(realpath $(OUT))
 endif
 
 # CHAIN has the stages in order, and TABLES what reduce makes of them. Each is a script in stages/,
@@ -34,7 +34,7 @@ screen: $(SCREEN_TABLES) $(OUT)/report.html
 # $1 is a script in stages/. What it says goes to a log, which is shown if it fails.
 define run_stage
 @POREPIPE_DEVICE=$(call device_for,$(lastword $(subst -, ,$*))) $(SHELL) $(OUT)/stages/$1 \
-	$(firstword $(subst -, ,$*)) $@ <$< 2>$@.log || { sed 's|^|$*: |' $@.log >&2; exit 1; }; \
+	$(firstword $(subst -, ,$*)) $@ <$< 2>$@.log || { sed 's|^|$(<:./%=%): |' $@.log >&2; exit 1; }; \
 	[[ -s $@.log ]] || rm $@.log
 endef
 GPUS ?= 1

@@ -33,11 +33,11 @@ array_limit() {
 write_task_script() {
     printf '#!/usr/bin/env bash\nset -euo pipefail\ncd %q\n' "$PWD"
     # shellcheck disable=SC2016 # expanded by the task
-    printf 'export PATH=%q:$PATH PORE_PLANNED=yes\n' "$tools"
+    printf 'export PATH=%q:$PATH\n' "$tools"
     cat <<END
 export OMP_NUM_THREADS=\${SLURM_CPUS_PER_TASK:-1}
 awk -v task="\$SLURM_ARRAY_TASK_ID" '(NR - 1) % $1 == task { print "batches/" \$0 ".done" }' slurm/pending |
-    xargs make -s -k -f stages/screen.mk OUT=.
+    xargs make -s -k -f stages/screen.mk OUT=. PORE_PLANNED=yes
 END
 }
 

@@ -7,10 +7,10 @@ physical='^(ok|unconverged|blocked|no-charges|overflow)$'
 
 write_failures() {
     local tables=()
-    for table in pores charges results; do
+    for table in structure pores charges results; do
         [[ ! -f $table.tsv ]] || tables+=("$table.tsv")
     done
-    find batches -name '*.log' | sort | xargs -r sed '/could not be read; the status/d' >warnings.log
+    find batches -name '*.log' | sort | xargs -r sed '/the status column of reduce says why/d; /no material matches/d' >warnings.log
     [[ -s warnings.log ]] || rm warnings.log
     {
         printf 'material\tcause\n'
@@ -33,9 +33,10 @@ write_report() {
     {
         sed '/<!-- data -->/,$d' "$data/report.html"
         "$tools/reduce" --of history "batches/$(head -n 1 batches/order).insert.h5" | embed history-data
-        for table in results selectivity pores failures; do
+        for table in results selectivity failures; do
             [[ ! -f $table.tsv ]] || embed "$table-data" <"$table.tsv"
         done
+        cut -f 1,8 structure.tsv | embed structure-data
         sed '1,/<!-- data -->/d' "$data/report.html"
     } >.report.new
     mv .report.new report.html

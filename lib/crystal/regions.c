@@ -1,4 +1,4 @@
-#include "widom/regions.h"
+#include "crystal/regions.h"
 
 #include "base/memory.h"
 
@@ -26,15 +26,21 @@ bool regions_percolates(Regions *regions, int region)
     return regions->items[regions_find(regions, (Placed){region, 0}).region].percolates;
 }
 
-void regions_join(Regions *regions, Placed a, Placed b)
+Placed regions_join(Regions *regions, Placed a, Placed b)
 {
     a = regions_find(regions, a);
     b = regions_find(regions, b);
+    if (b.region < a.region) { /* the older is likelier the larger, which keeps paths short */
+        const Placed older = b;
+        b = a;
+        a = older;
+    }
     Region *kept = &regions->items[a.region], *joined = &regions->items[b.region];
     if (kept == joined) {
         kept->percolates |= a.image != b.image;
-        return;
+        return (Placed){a.region, b.image - a.image};
     }
     kept->percolates |= joined->percolates;
-    *joined = (Region){a.region, b.image - a.image, false};
+    *joined = (Region){b.image - a.image, a.region, false};
+    return (Placed){a.region, 0};
 }

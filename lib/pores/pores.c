@@ -1,0 +1,247 @@
+#include "pores/pores.h"
+
+#include "base/buffer.h"
+#include "base/memory.h"
+#include "base/progress.h"
+#include "crystal/materials.h"
+#include "cuda/kernels.h"
+#include "forcefield/native.h"
+#include "pores/surface.h"
+#include "stream/attribute.h"
+#include "widom/insert.h"
+
+#include <omp.h>
+#include <stdlib.h>
+
+static const double LONGEST_BLOCK = 1; /* Å */
+enum { MOST_BLOCKS = 1 << 23, GPU_BATCH_BLOCKS = 1 << 22, THREAD_BATCH_BLOCKS = 1 << 17 };
+
+const Column PORE_COLUMNS[] = {{"lcd", AS_DOUBLE, {0}, "Angstrom"},
+                               {"pld", AS_DOUBLE, {0}, "Angstrom"},
+                               {"dimensions", AS_DOUBLE, {0}, NULL},
+                               {"area", AS_DOUBLE, {0}, "m2/g"},
+                               {"closed_area", AS_DOUBLE, {0}, "m2/g"}};
+
+DECLARE_CPU_KERNELS(PoreKernels, pores);
+
+typedef struct {
+    const Interactions *interactions;
+    const PoreOptions *options;
+    const PoreKernels *kernels, *host_kernels;
+    double probe_radius, largest_radius, kernel_seconds, voxels;
+    Buffer radius, faces;
+    size_t face_room;
+    double *results[PORE_COLUMN_COUNT];
+    TextList status;
+} Run;
+
+Interactions probe_interactions(PoreOptions *options)
+{
+    if (options->model.guests.count != 1)
+        fail_usage("--probe takes one guest");
+    options->model.no_charges = true;
+    return interactions_create(&options->model);
+}
+
+static double cut_blocks(const Cell *cell, int blocks[3])
+{
+    const Cell reduced = cell_reduced(cell);
+    for (int k = 0; k < 3; k++)
+        blocks[k] = (int)ceil(sqrt(dot(reduced.axis[k], reduced.axis[k])) / LONGEST_BLOCK);
+    return (double)blocks[0] * blocks[1] * blocks[2];
+}
+
+static bool is_within_limits(const Run *run, const Cell *cell, size_t atoms, Fault *fault)
+{
+    if (cut_blocks(cell, (int[3]){0}) > MOST_BLOCKS)
+        return REFUSE(fault, 0,
+                      "the cell, of %.3g A^3, is past the limit of about 8e6 A^3 for pores",
+                      cell_volume(cell));
+    return check_reach(cell, atoms, 2 * (run->largest_radius + run->probe_radius), fault);
+}
+
+/* Refuses what is past a limit before any work, and guesses the seconds on one core. */
+static double look_ahead(const Run *run, const Materials *materials)
+{
+    double blocks = 0;
+    for (size_t m = 0; m < materials->count; m++) {
+        const size_t atoms = (size_t)(materials->atom_offset[m + 1] - materials->atom_offset[m]);
+        Fault fault;
+        if (atoms && is_within_limits(run, &materials->cell[m], atoms, &fault))
+            blocks += cut_blocks(&materials->cell[m], (int[3]){0});
+        else if (atoms && !run->options->keep_going)
+            fail_in_file(list_at(&materials->name, m), &fault);
+    }
+    return blocks * 5e-6;
+}
+
+static void fill_faces(Run *run, const Field *field, PoreBatch *batch)
+{
+    const Compute *compute = &run->options->compute;
+    const size_t faces = (size_t)batch->block_count * BLOCK_FACES;
+    if (faces > run->face_room) {
+        buffer_free(&run->faces);
+        run->face_room = faces + faces / 8;
+        run->faces = buffer_create(compute, run->face_room, sizeof(float));
+    }
+    batch->faces = run->faces.host;
+    Buffer copies[] = {
+        buffer_copy(compute, field->hosts, (size_t)field->host_count, sizeof(FieldHost)),
+        buffer_copy(compute, field->atoms, (size_t)field->atom_count, sizeof(HostAtom)),
+        buffer_copy(compute, field->bin_start, (size_t)field->bin_count, sizeof(int)),
+        buffer_copy(compute, batch->grids, (size_t)batch->grid_count, sizeof(PoreGrid))};
+    const PoreBatch on_device = {copies[0].device,   copies[1].device,    copies[2].device,
+                                 run->radius.device, run->largest_radius, copies[3].device,
+                                 batch->grid_count,  batch->block_count,  run->faces.device};
+    const double started = clock_seconds();
+    compute_finish(compute, run->kernels->fill_faces(&on_device));
+    run->kernel_seconds += clock_seconds() - started;
+    run->voxels += (double)batch->block_count * BLOCK_VOXELS;
+    buffer_fetch(&run->faces, faces * sizeof(float));
+    for (size_t i = 0; i < COUNT_OF(copies); i++)
+        buffer_free(&copies[i]);
+}
+
+static void measure(const Run *run, const PoreBatch *batch, const PoreGrid *grid,
+                    const Crystal *crystal, size_t row)
+{
+    const double to_m2_g = 1e7 / (crystal_density(crystal) * cell_volume(&crystal->cell));
+    Network network = network_create(batch, grid);
+    run->results[PORE_CAVITY][row] = 2 * largest_cavity_radius(&network, batch, run->host_kernels);
+    network_admit(&network, run->probe_radius);
+    run->results[PORE_DIMENSIONS][row] = network_dimensions(&network);
+    const Surface surface = measure_surface(batch, &network, run->probe_radius);
+    run->results[PORE_AREA][row] = surface.open * to_m2_g;
+    run->results[PORE_CLOSED_AREA][row] = surface.closed * to_m2_g;
+    network_admit_until_open(&network);
+    run->results[PORE_LIMIT][row] =
+        fmin(2 * network.limiting_radius, run->results[PORE_CAVITY][row]);
+    network_free(&network);
+}
+
+/* Takes as many of the crystals as make a batch, and returns how many that is. */
+static size_t run_batch(Run *run, const Crystal *crystals, size_t count, size_t first_row)
+{
+    const int64_t most = run->options->compute.device == DEVICE_GPU
+                             ? GPU_BATCH_BLOCKS
+                             : THREAD_BATCH_BLOCKS * omp_get_max_threads();
+    PoreGrid *grids = allocate(count, sizeof *grids);
+    PoreBatch batch = {
+        .radius = run->radius.host, .largest_radius = run->largest_radius, .grids = grids};
+    size_t taken = 0;
+    for (; taken < count && batch.block_count < most; taken++) {
+        if (crystals[taken].count == 0)
+            continue;
+        PoreGrid *grid = &grids[batch.grid_count++];
+        *grid = (PoreGrid){.host = (int)taken, .first_block = batch.block_count};
+        batch.block_count += (int64_t)cut_blocks(&crystals[taken].cell, grid->blocks);
+    }
+    Field field = field_create(run->interactions, crystals, taken);
+    batch.hosts = field.hosts;
+    batch.atoms = field.atoms;
+    batch.bin_start = field.bin_start;
+    if (batch.block_count)
+        fill_faces(run, &field, &batch);
+#pragma omp parallel for schedule(dynamic)
+    for (int g = 0; g < batch.grid_count; g++)
+        measure(run, &batch, &grids[g], &crystals[grids[g].host],
+                first_row + (size_t)grids[g].host);
+    field_free(&field);
+    free(grids);
+    return taken;
+}
+
+static void run_slab(Run *run, const Slab *slab, size_t total)
+{
+    for (size_t i = 0; i < slab->count; i++) {
+        Crystal *crystal = &slab->crystals[i];
+        Fault fault;
+        if (run->options->keep_going && crystal->count &&
+            !(is_within_limits(run, &crystal->cell, crystal->count, &fault) &&
+              has_parameters(&run->interactions->forcefield, crystal, &fault)))
+            crystal_set_aside(crystal, &fault);
+        list_add(&run->status, host_status(crystal));
+        for (int c = 0; c < PORE_COLUMN_COUNT; c++)
+            run->results[c][slab->first + i] = NAN;
+    }
+    for (size_t done = 0; done < slab->count;) {
+        progress_show((double)(slab->first + done) / (double)total);
+        done += run_batch(run, &slab->crystals[done], slab->count - done, slab->first + done);
+    }
+}
+
+/* Returns that of each type of atom. */
+static double *take_radii(Run *run)
+{
+    const ForceField *forcefield = &run->interactions->forcefield;
+    const Guest *probe = run->interactions->guests[0];
+    double *radius = allocate(forcefield->host_count, sizeof *radius);
+    for (size_t h = 0; h < forcefield->host_count; h++)
+        run->largest_radius =
+            fmax(run->largest_radius, radius[h] = forcefield->hosts[h].parameters.sigma / 2);
+    for (size_t s = 0; s < probe->site_count; s++)
+        if (probe->sites[s].parameters.epsilon > 0)
+            run->probe_radius = fmax(run->probe_radius, probe->sites[s].parameters.sigma / 2);
+    return radius;
+}
+
+static void write_table(Stream *stream, const Run *run)
+{
+    char *parameters =
+        forcefield_text(&run->interactions->forcefield, run->interactions->guests, 1);
+    stream_remove_table(stream, PORES_TABLE);
+    stream_remove_table(stream, VOID_GROUP);
+    stream_add_group(stream, PORES_TABLE, MATERIALS_TABLE);
+    attribute_set_text(stream, PORES_TABLE, "probe", run->interactions->guests[0]->name);
+    attribute_set_number(stream, PORES_TABLE, "probe_radius", run->probe_radius);
+    attribute_set_text(stream, PORES_TABLE, "forcefield", parameters);
+    attribute_set_text(stream, PORES_TABLE, "precision", precision_name(&run->options->compute));
+    for (int c = 0; c < PORE_COLUMN_COUNT; c++)
+        column_write(stream, PORES_TABLE, &PORE_COLUMNS[c], run->results[c], run->status.count);
+    column_write_text(stream, PORES_TABLE, "status", &run->status);
+    free(parameters);
+}
+
+static void store_void_fractions(Stream *stream, const PoreOptions *options)
+{
+    InteractionOptions model = {.forcefields = options->model.forcefields};
+    list_add(&model.guests, "He");
+    Interactions helium = interactions_create(&model);
+    InsertOptions insert = {.group = VOID_GROUP,
+                            .temperatures = {(double[]){298}, 1},
+                            .goal = {.error = 0.01, .most_insertions = 1000000000},
+                            .keep_going = options->keep_going,
+                            .compute = options->compute};
+    insert.compute.precision = PRECISION_FLOAT;
+    widom_insert(stream, &helium, &insert);
+    interactions_free(&helium);
+    list_free(&model.guests);
+}
+
+void store_pores(Stream *stream, const Interactions *interactions, PoreOptions *options)
+{
+    static const PoreKernels *const cpu[ISA_COUNT][PRECISION_COUNT] = CPU_KERNELS(pores);
+    static const PoreKernels *const gpu[PRECISION_COUNT] = GPU_KERNELS(pores);
+    Compute *compute = &options->compute;
+    Materials materials = materials_read(stream);
+    Run run = {.interactions = interactions, .options = options};
+    double *radius = take_radii(&run);
+    compute_start(compute, look_ahead(&run, &materials));
+    run.kernels = CHOOSE_KERNELS(compute, cpu, gpu);
+    run.host_kernels = cpu[compute->instruction_set][PRECISION_DOUBLE];
+    run.radius = buffer_adopt(compute, radius, interactions->forcefield.host_count, sizeof *radius);
+    for (int c = 0; c < PORE_COLUMN_COUNT; c++)
+        run.results[c] = allocate(materials.count, sizeof(double));
+    for (Slab slab = {0}; materials_next_slab(&materials, host_parts(interactions), &slab);)
+        run_slab(&run, &slab, materials.count);
+    write_table(stream, &run);
+    compute_report(compute, run.kernel_seconds, run.voxels, "voxels");
+    for (int c = 0; c < PORE_COLUMN_COUNT; c++)
+        free(run.results[c]);
+    buffer_free(&run.radius);
+    buffer_free(&run.faces);
+    list_free(&run.status);
+    materials_free(&materials);
+    if (options->void_fraction)
+        store_void_fractions(stream, options);
+}

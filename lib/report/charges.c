@@ -1,0 +1,38 @@
+#include "charges/charges.h"
+#include "base/memory.h"
+#include "report/report.h"
+
+static const Heading HEADINGS[] = {{"material", CELL_TEXT},
+                                   {"charge_source", CELL_TEXT},
+                                   {"lowest_charge", CELL_NUMBER},
+                                   {"highest_charge", CELL_NUMBER},
+                                   {"status", CELL_TEXT}};
+
+static void fill(const Report *report, Table *table, const Materials *materials)
+{
+    (void)report;
+    TextList sources = charge_column(materials, "source"),
+             status = charge_column(materials, "status");
+    for (Slab slab = {0}; materials_next_slab(materials, WITH_CHARGES, &slab);)
+        for (size_t m = slab.first; m < slab.first + slab.count; m++) {
+            const Crystal *crystal = &slab.crystals[m - slab.first];
+            double lowest = NAN, highest = NAN;
+            for (size_t i = 0; i < crystal->count; i++) {
+                lowest = fmin(lowest, crystal->charge[i]);
+                highest = fmax(highest, crystal->charge[i]);
+            }
+            const bool any = lowest != 0 || highest != 0;
+            table_start_row(table, m);
+            table_add_text(table, crystal->name);
+            table_add_text(table, charge_source(&sources, m, crystal));
+            table_add_number(table, any ? lowest : NAN);
+            table_add_number(table, any ? highest : NAN);
+            table_add_text(table, status.count ? list_at(&status, m) : crystal->status);
+        }
+    list_free(&sources);
+    list_free(&status);
+}
+
+/* Any stream has it, since charges may have come with the files. */
+const Report CHARGES_REPORT = {"charges", "charges",          MATERIALS_TABLE,
+                               HEADINGS,  COUNT_OF(HEADINGS), fill};

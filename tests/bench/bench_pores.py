@@ -1,0 +1,94 @@
+"""Pore geometry and charges. The peers are conda-forge's zeopp-lsmo and PyPI's pyeqeq."""
+
+import eqeq_peer
+import numpy as np
+from support import (
+    IRMOF1,
+    SHARED,
+    Crystal,
+    read_rows,
+    reference_files,
+    shell,
+    table,
+    unpack_core2019,
+)
+from timing import peak_megabytes, wall_seconds
+
+
+def reference_streams(folder):
+    rows = read_rows((SHARED / "reference/pores.tsv").read_text())
+    for path in reference_files(rows, unpack_core2019(folder)):
+        shell("cif2h5 --allow-overlaps {} -o {}", path, folder / "in.h5")
+        yield folder / "in.h5"
+
+
+def say_ratios(name, times):
+    ours, peer = np.array(times).T
+    print(
+        f"  {ours.sum():.2f} s for {len(ours)}; {name} {peer.sum():.0f} s; {peer.sum() / ours.sum():.0f} times; median {np.median(peer / ours):.0f}"
+    )
+
+
+def cpu_pores(folder):
+    radii = read_rows((SHARED / "reference/uff.tsv").read_text())
+    (folder / "radii").write_text(
+        "".join(f"{row['element']} {row['sigma_A'] / 2}\n" for row in radii)
+    )
+    zeo = "cd {}; network -ha -r radii -res -chan 1.655 -sa 1.655 1.655 2000 x.cssr || true"
+    times = []
+    for stream in reference_streams(folder):
+        shell("h5export {} -o {}", stream, folder / "x.cssr")
+        ours = wall_seconds("pores --threads 1 --device cpu {} >/dev/null", stream)
+        times.append((ours, wall_seconds(zeo, folder, repeats=1)))
+    say_ratios("Zeo++", times)
+
+
+def cpu_charges(folder):
+    times, farthest = [], 0
+    for stream in reference_streams(folder):
+        ours = wall_seconds("charges --replace --threads 1 {} -o {}", stream, folder / "out.h5")
+        host = Crystal.from_stream(folder / "out.h5")
+        if (
+            len(host.elements) <= 500
+            and host.charges.any()
+            and not {"U", "Th"} & set(host.elements)
+        ):
+            charges, peer = eqeq_peer.charges_and_seconds(host, folder)
+            farthest = max(farthest, abs(host.charges - charges).max())
+            times.append((ours, peer))
+    say_ratios("pyeqeq", times)
+    print(f"  they differ by at most {farthest:.4f} e")
+    shell("cssr2h5 {} -o {}", IRMOF1, folder / "in.h5")
+    large = Crystal.from_stream(folder / "in.h5").repeated((2, 3, 4))
+    large.fractions += np.random.default_rng(0).normal(0, 2e-4, large.fractions.shape)
+    shell("cssr2h5 {} -o {}", large.write_cssr(folder / "x.cssr"), folder / "in.h5")
+    run = "charges --replace {} -o {}", folder / "in.h5", folder / "out.h5"
+    print(
+        f"  {len(large.elements)} atoms: {wall_seconds(*run, repeats=1):.0f} s, {peak_megabytes(*run):.0f} MB"
+    )
+
+
+def cpu_charges_against_ddec(folder):
+    for name in ("core_ddec.cif", "qmof-fef756d.cif", "core2024_Co.cif"):
+        shell(
+            "cif2h5 {} | tee a.h5 | charges --replace -o b.h5",
+            SHARED / "inputs/real" / name,
+            cwd=folder,
+        )
+        given, ours = (Crystal.from_stream(folder / f"{n}.h5") for n in "ab")
+        henry = [
+            table("insert --guest CO2 {} | reduce", folder / f"{n}.h5")[0]["henry_mol_kg_Pa"]
+            for n in "ab"
+        ]
+        gap = abs(given.charges - ours.charges)
+        print(
+            f"  {name}, {sorted(set(ours.elements))}: mean {gap.mean():.2f} e, most {gap.max():.2f} e; K_H {henry[0]:.3g}, with EQeq {henry[1]:.3g}"
+        )
+
+
+def gpu_pores(folder):
+    shell("cif2h5 --keep-going {} -o {}", unpack_core2019(folder), folder / "in.h5")
+    seconds = wall_seconds(
+        "pores --device gpu {} -o {}", folder / "in.h5", folder / "out.h5", repeats=1
+    )
+    print(f"  all of CoRE 2019: {seconds:.1f} s")

@@ -1,0 +1,133 @@
+"""charges, against a dense solution, pyeqeq, and what symmetry demands."""
+
+import eqeq_peer
+import numpy as np
+import oracle
+import pytest
+from scipy.special import erfc
+from support import IRMOF1, TESTDATA, Crystal, cell_of, refusal, shell, table
+
+FRACTIONS = [[0, 0, 0], [0.3, 0.1, 0.05], [0.45, 0.22, 0.1], [0.5, 0.3, 0.2], [0.1, 0.6, 0.7]]
+SMALL = Crystal(cell_of([6, 7, 9], [70, 100, 84]), ["Zn", "O", "C", "H", "N"], FRACTIONS)
+CHARGED = TESTDATA / "dialects/operators.cif"
+
+
+def charged(pipe, folder, *paths):
+    shell(f"{pipe} -o out.h5", *paths, cwd=folder)
+    return Crystal.from_stream(folder / "out.h5")
+
+
+def eqeq(host, folder, options=""):
+    return charged(f"cssr2h5 {{}} | charges {options}", folder, host.write_cssr(folder / "x.cssr"))
+
+
+def dense_solution(host):
+    rows = {row["element"]: row for row in table("charges --print-parameters")}
+    center, reaching, leaving = (
+        np.array([rows[e][name] for e in host.elements])
+        for name in ("center", "reaching_eV", "leaving_eV")
+    )
+    hardness, alpha = leaving - reaching, 0.3
+    apart = host.positions[:, None] - host.positions
+    r = np.linalg.norm(apart + oracle.image_shifts(host, 24)[:, None, None], axis=3)
+    r[r == 0] = 1e3
+    a = np.sqrt(np.outer(hardness, hardness)) / 14.4
+    pairs = (erfc(alpha * r) / r + np.exp(-((a * r) ** 2)) * (2 * a - a * a * r - 1 / r)).sum(
+        axis=0
+    )
+    waves = 2 * np.pi * (np.array(list(np.ndindex(15, 15, 15))) - 7) @ np.linalg.inv(host.cell).T
+    waves = waves[waves.any(axis=1)]
+    squares = (waves**2).sum(axis=1)
+    pairs += (
+        4
+        * np.pi
+        / host.volume
+        * np.cos(apart @ waves.T)
+        @ (np.exp(-squares / 4 / alpha**2) / squares)
+    )
+    matrix = 1.2 * 14.4 / 2 * (pairs - 2 * alpha / np.pi**0.5 * np.eye(len(r[0]))) + np.diag(
+        hardness
+    )
+    bordered = np.block([[matrix, np.ones((len(matrix), 1))], [np.ones(len(matrix)), 0]])
+    return np.linalg.solve(bordered, [*(center * hardness - (leaving + reaching) / 2), 0])[:-1]
+
+
+def test_charges_solve_the_published_equations_in_any_cell(tmp_path):
+    right = dense_solution(SMALL)
+    assert eqeq(SMALL, tmp_path).charges == pytest.approx(right, abs=1e-5)
+    larger = SMALL.repeated((3, 1, 4)).sheared([[1, 0, 0], [3, 1, 0], [0, 1, 1]])
+    assert eqeq(larger, tmp_path).charges == pytest.approx(np.tile(right, 12), abs=1e-5)
+    assert abs(eqeq(SMALL, tmp_path, "--center Zn=0").charges[0] - right[0]) > 0.1
+
+
+def test_symmetry_copies_are_equal_and_the_sum_is_zero(tmp_path):
+    host = charged("cssr2h5 {} | charges --replace", tmp_path, IRMOF1)
+    assert abs(host.charges.sum()) < 1e-10
+    assert (np.diff(np.sort(host.charges)) > 1e-4).sum() == 6  # IRMOF-1 has seven sites
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not eqeq_peer.PYTHON, reason="PYEQEQ_PYTHON names no interpreter with pyeqeq")
+@pytest.mark.parametrize("name", ["ABAVIJ_clean", "KAXQIL_clean", "MIL-47"])
+def test_charges_agree_with_pyeqeq(tmp_path, shared, name):
+    host = charged(
+        "cif2h5 {} | charges --replace", tmp_path, shared / f"reference/structures/{name}.cif"
+    )
+    assert host.charges == pytest.approx(eqeq_peer.charges_and_seconds(host, tmp_path)[0], abs=0.02)
+
+
+def test_a_files_charges_stay_unless_replaced_and_stale_results_go():
+    start = f"cif2h5 {CHARGED} | insert --guest CO2,Xe --insertions 99 | charges"
+    (kept,), (replaced,) = (table(f"{start} {option} | reduce") for option in ("", "--replace"))
+    assert (kept["charge_source"], kept["highest_charge"]) == ("file", 1.2)
+    assert replaced["charge_source"] == "eqeq" and replaced["highest_charge"] != 1.2
+    assert len(table(f"{start} | reduce --of insert")) == 2
+    assert [row["guest"] for row in table(f"{start} --replace | reduce --of insert")] == ["Xe"]
+
+
+@pytest.mark.parametrize(
+    ("elements", "status"),
+    [(["Cf", "O"], "no-data"), (["Ti", "H"], "unphysical")],
+)
+def test_no_solution_is_a_status_and_no_number(tmp_path, elements, status):
+    host = Crystal(np.diag([2.2, 6, 6]), elements, [[0, 0, 0], [0.5, 0.5, 0.5]])
+    pipe = "cssr2h5 {} | charges | insert --guest CO2 | reduce --of charges,insert"
+    (row,) = table(pipe, host.write_cssr(tmp_path / "x.cssr"))
+    assert row["status"].startswith(status) and row["charge_source"] == "none"
+    assert np.isnan(row["henry_mol_kg_Pa"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "charge\n1\n-.5\n-0.5\n0\n0\n",
+        '\ufeffMaterial,Atom,Charge,note\r\n"x",5,0,"a, ""b"""\r\nx,1,1,\r\nx,2,-0.5,\r\nx,3,-0.5,\r\nx,4,0,\r\ny,1,3,\r\n,,,\r\n',
+        "label   charge\n  Zn 1\nN 0\nH\t0\nC -0.5\nO -0.5 \n",
+        "element\tcharge\nZn\t1\nO\t-0.5\nC\t-0.5\nH\t0\nN\t0\n",
+    ],
+)
+def test_charges_from_a_table(tmp_path, text):
+    (tmp_path / "q.txt").write_text(text, newline="")
+    assert list(eqeq(SMALL, tmp_path, "--from q.txt").charges) == [1, -0.5, -0.5, 0, 0]
+    assert table("reduce {}", tmp_path / "out.h5")[0]["charge_source"] == "table"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("1\n2\n", "header"),
+        ("charge\n1\n-1\n", "no charge for atom 3"),
+        ("atom charge\n0 1\n", "counting from 1"),
+        ("atom charge\n6 1\n", "there are 5"),
+        ("atom charge\n1 1\n1 2\n", "second charge"),
+        ("element charge\nO 1\n", "does not fit"),
+        ("label charge\nQ 1\n", "no atom has"),
+        ("atom;charge\n1;0,5\n", "decimal point"),
+        ("atom,charge\n1,0,5\n", "3 columns"),
+    ],
+)
+def test_a_table_that_does_not_fit_is_named(tmp_path, text, cause):
+    (tmp_path / "q.txt").write_text(text)
+    assert cause in refusal(
+        "cssr2h5 {} | charges --from {}", SMALL.write_cssr(tmp_path / "x.cssr"), tmp_path / "q.txt"
+    )
