@@ -6,7 +6,9 @@
 namespace
 {
 
-enum { THREADS = 256, USUAL_SHARED = 27 << 10, MOST_SHARED = 48 << 10 };
+enum { THREADS = 256, MOST_THREADS = 512, MOST_SHARED = 48 << 10 };
+/* The bytes to aim for: of values alone, of values with derivatives, and of those derivatives. */
+enum { VALUES_ALONE = 27 << 10, VALUES_FIRST = 14 << 10, DERIVATIVES = 30 << 10 };
 
 FORMULA Sectoral sectoral_at(const Harmonics &plan, int m, const real at[3])
 {
@@ -22,7 +24,7 @@ FORMULA void copy_out(real *__restrict__ to, const real *__restrict__ from, int 
     const int early = reinterpret_cast<uintptr_t>(to) / sizeof(real) % WARP;
     const int first = int(threadIdx.x) - early;
 #pragma unroll 4
-    for (int i = first < 0 ? first + THREADS : first; i < count; i += THREADS)
+    for (int i = first < 0 ? first + blockDim.x : first; i < count; i += blockDim.x)
         __stcs(&to[i], from[i]);
 }
 
@@ -32,22 +34,27 @@ FORMULA int quotient(int value, float reciprocal)
     return int((value + 0.5f) * reciprocal);
 }
 
-/* Calls `fill(vector, l, m)` for each harmonic of a block's vectors. */
+/* Calls `fill(vector, ladder)` for each harmonic of a block's vectors. A thread keeps to one
+   harmonic, so that its ladder stays in registers. */
 template <typename Fill> FORMULA void each_harmonic(const Harmonics &plan, int count, Fill fill)
 {
     const float reciprocal = 1.0f / plan.columns;
-    for (int i = threadIdx.x; i < count * plan.columns; i += THREADS) {
-        const int vector = quotient(i, reciprocal), column = i - vector * plan.columns;
+    const int groups = max(1, quotient(blockDim.x, reciprocal));
+    for (int i = threadIdx.x; i < groups * plan.columns; i += blockDim.x) {
+        const int group = quotient(i, reciprocal), column = i - group * plan.columns;
         const int l = int((column + 0.5f) * pp_rsqrt(column + 0.5f));
-        fill(vector, l, column - l * (l + 1));
+        const Ladder ladder = ladder_of(&plan, l, column - l * (l + 1));
+        for (int vector = group; vector < count; vector += groups)
+            fill(vector, &ladder);
     }
 }
 
-/* A block takes `share` vectors. Their results are `STAGED` in shared memory just as they will lie
-   in the output, unless one vector's are too many; then it works in the output itself. */
+/* A block takes `share` vectors, and their derivatives `part` at a time. Results are `STAGED` in
+   shared memory just as they will lie in the output, unless one vector's are too many; then it
+   works in the output itself. */
 template <int ORDER, bool STAGED>
-__global__ void __launch_bounds__(THREADS)
-    compute_harmonics(const Harmonics plan, const HarmonicsArrays arrays, int share)
+__global__ void __launch_bounds__(MOST_THREADS, REAL_BITS == 32 || ORDER == 0 ? 3 : 2)
+    compute_harmonics(const Harmonics plan, const HarmonicsArrays arrays, int share, int part)
 {
     extern __shared__ real shared[];
     const size_t first = size_t(blockIdx.x) * share, start = first * plan.columns;
@@ -58,14 +65,14 @@ __global__ void __launch_bounds__(THREADS)
     Argument *arguments = reinterpret_cast<Argument *>(shared);
     real *values = STAGED ? reinterpret_cast<real *>(&arguments[share]) : output[0];
     real *gradients = STAGED ? values + share * columns : output[1];
-    real *hessians = STAGED ? gradients + 3 * share * columns : output[2];
+    real *hessians = STAGED ? gradients + 3 * part * columns : output[2];
 
-    for (int vector = threadIdx.x; vector < count; vector += THREADS)
+    for (int vector = threadIdx.x; vector < count; vector += blockDim.x)
         arguments[vector] =
             argument_of(static_cast<const real *>(arrays.xyz) + 3 * (first + vector), plan.solid);
     __syncthreads();
     const float reciprocal = 1.0f / count;
-    for (int i = threadIdx.x; i < count * (plan.lmax + 1); i += THREADS) {
+    for (int i = threadIdx.x; i < count * (plan.lmax + 1); i += blockDim.x) {
         const int m = quotient(i, reciprocal), vector = i - m * count;
         const Argument &argument = arguments[vector];
         fill_order(&plan, m, sectoral_at(plan, m, argument.at), argument.at[2], argument.r2, false,
@@ -74,41 +81,44 @@ __global__ void __launch_bounds__(THREADS)
     __syncthreads();
     if (STAGED)
         copy_out(output[0], values, count * columns);
-    if constexpr (ORDER >= 1) {
-        each_harmonic(plan, count, [&](int vector, int l, int m) {
-            const Argument argument = arguments[vector];
-            fill_gradient(&plan, l, m, &argument, &values[vector * columns],
+    for (int done = 0; ORDER >= 1 && done < count; done += part) {
+        const int taken = min(part, count - done);
+        each_harmonic(plan, taken, [&](int vector, const Ladder *ladder) {
+            const Argument argument = arguments[done + vector];
+            fill_gradient(&plan, ladder, &argument, &values[(done + vector) * columns],
                           &gradients[3 * vector * columns]);
         });
         __syncthreads();
         if (STAGED)
-            copy_out(output[1], gradients, 3 * count * columns);
-    }
-    if constexpr (ORDER >= 2) {
-        each_harmonic(plan, count, [&](int vector, int l, int m) {
-            const Argument argument = arguments[vector];
-            fill_hessian(&plan, l, m, &argument, &values[vector * columns],
-                         &gradients[3 * vector * columns], &hessians[9 * vector * columns]);
-        });
+            copy_out(output[1] + 3 * done * columns, gradients, 3 * taken * columns);
+        if (ORDER == 2)
+            each_harmonic(plan, taken, [&](int vector, const Ladder *ladder) {
+                const Argument argument = arguments[done + vector];
+                fill_hessian(&plan, ladder, &argument, &values[(done + vector) * columns],
+                             &gradients[3 * vector * columns], &hessians[9 * vector * columns]);
+            });
         __syncthreads();
-        if (STAGED)
-            copy_out(output[2], hessians, 9 * count * columns);
+        if (STAGED && ORDER == 2)
+            copy_out(output[2] + 9 * done * columns, hessians, 9 * taken * columns);
     }
 }
 
 template <int ORDER>
 void launch(const Harmonics &plan, const HarmonicsArrays &arrays, cudaStream_t stream)
 {
-    const int outputs = ORDER == 2 ? 13 : ORDER == 1 ? 4 : 1;
-    const int bytes = sizeof(Argument) + outputs * plan.columns * sizeof(real);
-    const int share = max(1, USUAL_SHARED / bytes);
-    const unsigned blocks = blocks_for(arrays.count, share);
+    const int value_bytes = sizeof(Argument) + plan.columns * sizeof(real),
+              derivative_bytes = (ORDER == 2 ? 12 : 3 * ORDER) * plan.columns * sizeof(real);
+    const int most = max(1, (ORDER ? VALUES_FIRST : VALUES_ALONE) / value_bytes),
+              part = min(most, max(1, DERIVATIVES / max(derivative_bytes, 1)));
+    const int share = most / part * part, bytes = share * value_bytes + part * derivative_bytes;
+    const int whole = blocks_for(max(1, THREADS / plan.columns) * plan.columns, WARP) * WARP;
+    const int threads = ORDER > 0 && whole <= MOST_THREADS ? whole : THREADS;
     if (bytes <= MOST_SHARED)
-        compute_harmonics<ORDER, true>
-            <<<blocks, THREADS, share * bytes, stream>>>(plan, arrays, share);
+        compute_harmonics<ORDER, true><<<blocks_for(arrays.count, share), threads, bytes, stream>>>(
+            plan, arrays, share, part);
     else
         compute_harmonics<ORDER, false>
-            <<<blocks, THREADS, sizeof(Argument), stream>>>(plan, arrays, share);
+            <<<arrays.count, threads, sizeof(Argument), stream>>>(plan, arrays, 1, 1);
 }
 
 const char *compute(const Harmonics *plan, const HarmonicsArrays *arrays, void *stream)

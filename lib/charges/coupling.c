@@ -14,6 +14,8 @@ static const double COULOMB = 14.4, SCREENING = 0.6;
 /* Both sums are cut where their Gaussian has fallen to exp(−DEPTH²), or 2e-7. */
 static const double DEPTH = 3.9, LONGEST_CUTOFF = 22, MOST_WAVE_TERMS = 2e10;
 
+enum { WORTH_SHARING = 1000, SHARES = 16 };
+
 typedef struct {
     double *re, *im;
 } Phases;
@@ -21,6 +23,7 @@ typedef struct {
 /* The waves (h, k, l) for l from `first` to `end`. */
 typedef struct {
     int h, k, first, end;
+    size_t first_weight;
 } WaveRow;
 
 struct Coupling {
@@ -110,7 +113,7 @@ static void find_waves(Coupling *coupling, const BinGrid *grid, double volume)
     size_t waves = 0, wave_capacity = 0, row_capacity = 0;
     for (int h = 0; h <= most[0]; h++)
         for (int k = h ? -most[1] : 0; k <= most[1]; k++) {
-            WaveRow row = {h, k, 0, 0};
+            WaveRow row = {h, k, 0, 0, waves};
             for (int l = h || k ? -most[2] : 1; l <= most[2]; l++) {
                 double square = 0;
                 for (int j = 0; j < 3; j++)
@@ -140,7 +143,7 @@ Coupling *coupling_create(const Crystal *crystal, const double *hardness, Fault 
     for (size_t i = 0; i < crystal->count; i++)
         softest = fmin(softest, hardness[i]);
     /* The first balances the two sums' times, and the second takes in all overlap. */
-    const double cutoff = fmax(fmin(1.7 * pow(volume * volume / atoms, 1.0 / 6), LONGEST_CUTOFF),
+    const double cutoff = fmax(fmin(2.2 * pow(volume * volume / atoms, 1.0 / 6), LONGEST_CUTOFF),
                                DEPTH * COULOMB / softest);
     const BinGrid grid = bin_grid(&crystal->cell, crystal->count, cutoff / 2);
     Coupling plan = {
@@ -168,12 +171,12 @@ static Phases phases_of(const Coupling *coupling, int axis, int wave)
     return (Phases){&coupling->phases[axis].re[start], &coupling->phases[axis].im[start]};
 }
 
-/* `scratch` has room for four numbers an atom. Returns the next row's weights. */
-static const double *add_wave_row(const Coupling *coupling, const WaveRow *row,
-                                  const double *weight, const double *charge, double *potential,
-                                  double *scratch)
+/* `scratch` has room for four numbers an atom. */
+static void add_wave_row(const Coupling *coupling, const WaveRow *row, const double *charge,
+                         double *potential, double *scratch)
 {
     const size_t count = coupling->count;
+    const double *weight = &coupling->weight[row->first_weight];
     const Phases x = phases_of(coupling, 0, row->h), y = phases_of(coupling, 1, row->k);
     const Phases flat = {scratch, scratch + count},
                  whole = {scratch + 2 * count, scratch + 3 * count};
@@ -198,7 +201,23 @@ static const double *add_wave_row(const Coupling *coupling, const WaveRow *row,
         for (size_t i = 0; i < count; i++)
             potential[i] += re * whole.re[i] + im * whole.im[i];
     }
-    return weight;
+}
+
+/* Threads that have run out of materials help with a large one. The shares are fixed, and so the
+ * sum. */
+static void add_waves(const Coupling *coupling, const double *charge, double *potential)
+{
+    const size_t count = coupling->count, shares = count > WORTH_SHARING ? SHARES : 1;
+    double *scratch = allocate(shares * count, 5 * sizeof *scratch);
+#pragma omp taskloop grainsize(1) if (shares > 1)
+    for (size_t share = 0; share < shares; share++)
+        for (size_t r = share; r < coupling->row_count; r += shares)
+            add_wave_row(coupling, &coupling->rows[r], charge, &scratch[5 * share * count],
+                         &scratch[(5 * share + 1) * count]);
+    for (size_t share = 0; share < shares; share++)
+        for (size_t i = 0; i < count; i++)
+            potential[i] += scratch[5 * share * count + i];
+    free(scratch);
 }
 
 void coupling_apply(const Coupling *coupling, const double *charge, double *potential)
@@ -214,11 +233,7 @@ void coupling_apply(const Coupling *coupling, const double *charge, double *pote
         }
         potential[i] += sum;
     }
-    double *scratch = reallocate(NULL, count, 4 * sizeof *scratch);
-    const double *weight = coupling->weight;
-    for (size_t r = 0; r < coupling->row_count; r++)
-        weight = add_wave_row(coupling, &coupling->rows[r], weight, charge, potential, scratch);
-    free(scratch);
+    add_waves(coupling, charge, potential);
     for (size_t i = 0; i < count; i++)
         potential[i] = coupling->hardness[i] * charge[i] + SCREENING * COULOMB * potential[i];
 }

@@ -87,7 +87,8 @@ FORMULA void fill_order(const Harmonics *plan, int m, Sectoral sectoral, reals z
 
 /* The five harmonics of degree l − 1 from which one's derivatives come. */
 typedef struct {
-    int column[5];
+    int own_column, column[5];
+    real l;
     real factor[5];
 } Ladder;
 
@@ -95,10 +96,12 @@ FORMULA Ladder ladder_of(const Harmonics *plan, int l, int m)
 {
     const int orders[5] = {m - 1, m + 1, -m - 1, -m + 1, m};
     Ladder ladder;
+    ladder.own_column = l * (l + 1) + m;
+    ladder.l = (real)l;
     UNROLL
     for (int i = 0; i < 5; i++) {
         ladder.column[i] = l * (l - 1) + orders[i];
-        ladder.factor[i] = factor(plan, X_BELOW + i, l * (l + 1) + m);
+        ladder.factor[i] = factor(plan, X_BELOW + i, ladder.own_column);
     }
     /* An order that does not exist has a factor of 0, so any column in the table will do for it. */
     UNROLL
@@ -115,42 +118,43 @@ FORMULA reals descend(const Ladder *ladder, int axis, const reals *table)
 }
 
 /* Needs all the values. */
-FORMULA void fill_gradient(const Harmonics *plan, int l, int m, const Argument *argument,
+FORMULA void fill_gradient(const Harmonics *plan, const Ladder *ladder, const Argument *argument,
                            const reals *values, reals *gradients)
 {
-    const Ladder ladder = ladder_of(plan, l, m);
-    const int column = l * (l + 1) + m;
-    const reals outward = (real)l * values[column];
+    const int column = ladder->own_column;
+    const reals outward = ladder->l * values[column];
+    const reals slopes[3] = {descend(ladder, 0, values), descend(ladder, 1, values),
+                             descend(ladder, 2, values)};
     UNROLL
     for (int a = 0; a < 3; a++)
         gradients[a * plan->columns + column] =
-            argument->scale * descend(&ladder, a, values) - argument->radial[a] * outward;
+            argument->scale * slopes[a] - argument->radial[a] * outward;
 }
 
 /* Needs all the gradients. */
-FORMULA void fill_hessian(const Harmonics *plan, int l, int m, const Argument *argument,
+FORMULA void fill_hessian(const Harmonics *plan, const Ladder *ladder, const Argument *argument,
                           const reals *values, const reals *gradients, reals *hessians)
 {
-    const Ladder ladder = ladder_of(plan, l, m);
-    const int column = l * (l + 1) + m, columns = plan->columns;
-    const reals outward = (real)l * values[column], *radial = argument->radial;
+    const int column = ladder->own_column, columns = plan->columns;
+    const reals outward = ladder->l * values[column], *radial = argument->radial;
     const reals own[3] = {gradients[column], gradients[columns + column],
                           gradients[2 * columns + column]};
+    reals second[3]
+                [3]; /* all read before any is stored, as the compiler must take them to overlap */
     UNROLL
-    for (int a = 0; a < 3; a++) {
-        UNROLL
-        for (int b = 0; b < 3; b++) {
-            if (b > a)
-                continue;
-            reals second = argument->scale * descend(&ladder, a, &gradients[b * columns]) -
-                           radial[b] * own[a] +
-                           radial[a] * (outward * radial[b] - (real)l * own[b]);
-            if (a == b)
-                second -= outward * argument->curvature;
-            hessians[(3 * a + b) * columns + column] = second;
-            hessians[(3 * b + a) * columns + column] = second;
-        }
+    for (int i = 0; i < 9; i++) {
+        const int a = i / 3, b = i % 3;
+        if (b > a)
+            continue;
+        second[a][b] = argument->scale * descend(ladder, a, &gradients[b * columns]) -
+                       radial[b] * own[a] + radial[a] * (outward * radial[b] - ladder->l * own[b]);
+        if (a == b)
+            second[a][b] -= outward * argument->curvature;
     }
+    UNROLL
+    for (int i = 0; i < 9; i++)
+        hessians[i * columns + column] =
+            i % 3 > i / 3 ? second[i % 3][i / 3] : second[i / 3][i % 3];
 }
 
 #endif

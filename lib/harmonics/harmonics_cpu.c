@@ -68,11 +68,11 @@ FORMULA void fill_gradients(const Harmonics *plan, const Argument *argument, con
         UNROLL
         for (int m = -l; m <= l; m++)
             if (l <= plan->lmax)
-                fill_gradient(plan, l, m, argument, values, gradients);
+                fill_gradient(plan, (Ladder[]){ladder_of(plan, l, m)}, argument, values, gradients);
     }
     for (int l = UNROLLED_DEGREES; l <= plan->lmax; l++)
         for (int m = -l; m <= l; m++)
-            fill_gradient(plan, l, m, argument, values, gradients);
+            fill_gradient(plan, (Ladder[]){ladder_of(plan, l, m)}, argument, values, gradients);
 }
 
 FORMULA void transpose(const reals *columns, reals rows[LANES])
@@ -171,7 +171,8 @@ static void compute_lanes(Harmonics plan, const HarmonicsArrays *arrays, size_t 
     reals *hessians = gradients + 3 * columns;
     for (int l = 0; l <= plan.lmax; l++)
         for (int m = -l; m <= l; m++)
-            fill_hessian(&plan, l, m, &argument, values, gradients, hessians);
+            fill_hessian(&plan, (Ladder[]){ladder_of(&plan, l, m)}, &argument, values, gradients,
+                         hessians);
     deliver(scratch, hessians, 9 * columns, first, count, arrays->hessians);
 }
 

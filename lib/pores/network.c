@@ -58,9 +58,9 @@ static Placed region_at(Network *network, int voxel, Image image)
     return (Placed){network->region_of[voxel] - 1, image};
 }
 
-static void join_next(Network *network)
+static void join_face(Network *network, int face)
 {
-    const int face = network->order[network->joined++], voxel = face / 3, axis = face % 3;
+    const int voxel = face / 3, axis = face % 3;
     const int *size = network->size, stride = axis == 0   ? 1
                                               : axis == 1 ? size[0]
                                                           : size[0] * size[1];
@@ -83,17 +83,23 @@ static void join_next(Network *network)
     network->loops[network->loop_count++] = loop;
 }
 
+/* The order matters only until the first channel opens. After that, the order of memory is faster.
+ */
 void network_admit(Network *network, double radius)
 {
-    while (network->joined < network->open_count &&
+    while (network->joined < network->open_count && network->limiting_radius == 0 &&
            network->faces[network->order[network->joined]] >= radius)
-        join_next(network);
+        join_face(network, network->order[network->joined++]);
+    const int faces = 3 * network->size[0] * network->size[1] * network->size[2];
+    for (int face = 0; face < faces && network->limiting_radius > 0; face++)
+        if (network->faces[face] >= radius)
+            join_face(network, face);
 }
 
 void network_admit_until_open(Network *network)
 {
     while (network->joined < network->open_count && network->limiting_radius == 0)
-        join_next(network);
+        join_face(network, network->order[network->joined++]);
 }
 
 static int by_region(const void *left, const void *right)

@@ -21,7 +21,7 @@ typedef struct {
 Network network_create(const PoreBatch *batch, const PoreGrid *grid);
 void network_free(Network *network);
 
-/* Joins the voxels between which a sphere can pass. Each call must have a smaller radius. */
+/* Joins the voxels between which a sphere can pass. Call it once, before the next. */
 void network_admit(Network *network, double radius);
 /* Goes on only until some region percolates. */
 void network_admit_until_open(Network *network);

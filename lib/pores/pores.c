@@ -29,11 +29,20 @@ typedef struct {
     const PoreOptions *options;
     const PoreKernels *kernels, *host_kernels;
     double probe_radius, largest_radius, kernel_seconds, voxels;
-    Buffer radius, faces;
-    size_t face_room;
+    Buffer radius;
     double *results[PORE_COLUMN_COUNT];
     TextList status;
 } Run;
+
+/* Some of a slab's crystals, from row `first_row` of the stream. */
+typedef struct {
+    const Crystal *crystals;
+    size_t count, first_row, face_room;
+    Field field;
+    PoreGrid *grids;
+    PoreBatch on_host;
+    Buffer faces; /* kept from one use to the next */
+} Part;
 
 Interactions probe_interactions(PoreOptions *options)
 {
@@ -75,16 +84,18 @@ static double look_ahead(const Run *run, const Materials *materials)
     return blocks * 5e-6;
 }
 
-static void fill_faces(Run *run, const Field *field, PoreBatch *batch)
+static void fill_faces(Run *run, Part *part)
 {
     const Compute *compute = &run->options->compute;
+    const Field *field = &part->field;
+    PoreBatch *batch = &part->on_host;
     const size_t faces = (size_t)batch->block_count * BLOCK_FACES;
-    if (faces > run->face_room) {
-        buffer_free(&run->faces);
-        run->face_room = faces + faces / 8;
-        run->faces = buffer_create(compute, run->face_room, sizeof(float));
+    if (faces > part->face_room) {
+        buffer_free(&part->faces);
+        part->face_room = faces + faces / 8;
+        part->faces = buffer_create(compute, part->face_room, sizeof(float));
     }
-    batch->faces = run->faces.host;
+    batch->faces = part->faces.host;
     Buffer copies[] = {
         buffer_copy(compute, field->hosts, (size_t)field->host_count, sizeof(FieldHost)),
         buffer_copy(compute, field->atoms, (size_t)field->atom_count, sizeof(HostAtom)),
@@ -92,12 +103,12 @@ static void fill_faces(Run *run, const Field *field, PoreBatch *batch)
         buffer_copy(compute, batch->grids, (size_t)batch->grid_count, sizeof(PoreGrid))};
     const PoreBatch on_device = {copies[0].device,   copies[1].device,    copies[2].device,
                                  run->radius.device, run->largest_radius, copies[3].device,
-                                 batch->grid_count,  batch->block_count,  run->faces.device};
+                                 batch->grid_count,  batch->block_count,  part->faces.device};
     const double started = clock_seconds();
     compute_finish(compute, run->kernels->fill_faces(&on_device));
     run->kernel_seconds += clock_seconds() - started;
     run->voxels += (double)batch->block_count * BLOCK_VOXELS;
-    buffer_fetch(&run->faces, faces * sizeof(float));
+    buffer_fetch(&part->faces, faces * sizeof(float));
     for (size_t i = 0; i < COUNT_OF(copies); i++)
         buffer_free(&copies[i]);
 }
@@ -119,36 +130,69 @@ static void measure(const Run *run, const PoreBatch *batch, const PoreGrid *grid
     network_free(&network);
 }
 
-/* Takes as many of the crystals as make a batch, and returns how many that is. */
-static size_t run_batch(Run *run, const Crystal *crystals, size_t count, size_t first_row)
+static int largest_first(const void *left, const void *right)
+{
+    const int *a = ((const PoreGrid *)left)->blocks, *b = ((const PoreGrid *)right)->blocks;
+    return b[0] * b[1] * b[2] - a[0] * a[1] * a[2];
+}
+
+/* Takes as many of the `left` crystals from the part's first as make a batch. */
+static void start_part(Run *run, Part *part, size_t left)
 {
     const int64_t most = run->options->compute.device == DEVICE_GPU
                              ? GPU_BATCH_BLOCKS
                              : THREAD_BATCH_BLOCKS * omp_get_max_threads();
-    PoreGrid *grids = allocate(count, sizeof *grids);
+    part->grids = allocate(left, sizeof *part->grids);
     PoreBatch batch = {
-        .radius = run->radius.host, .largest_radius = run->largest_radius, .grids = grids};
-    size_t taken = 0;
-    for (; taken < count && batch.block_count < most; taken++) {
-        if (crystals[taken].count == 0)
+        .radius = run->radius.host, .largest_radius = run->largest_radius, .grids = part->grids};
+    for (part->count = 0; part->count < left && batch.block_count < most; part->count++) {
+        if (part->crystals[part->count].count == 0)
             continue;
-        PoreGrid *grid = &grids[batch.grid_count++];
-        *grid = (PoreGrid){.host = (int)taken, .first_block = batch.block_count};
-        batch.block_count += (int64_t)cut_blocks(&crystals[taken].cell, grid->blocks);
+        PoreGrid *grid = &part->grids[batch.grid_count++];
+        *grid = (PoreGrid){.host = (int)part->count, .first_block = batch.block_count};
+        batch.block_count += (int64_t)cut_blocks(&part->crystals[part->count].cell, grid->blocks);
     }
-    Field field = field_create(run->interactions, crystals, taken);
-    batch.hosts = field.hosts;
-    batch.atoms = field.atoms;
-    batch.bin_start = field.bin_start;
+    part->field = field_create(run->interactions, part->crystals, part->count);
+    batch.hosts = part->field.hosts;
+    batch.atoms = part->field.atoms;
+    batch.bin_start = part->field.bin_start;
+    part->on_host = batch;
     if (batch.block_count)
-        fill_faces(run, &field, &batch);
-#pragma omp parallel for schedule(dynamic)
-    for (int g = 0; g < batch.grid_count; g++)
-        measure(run, &batch, &grids[g], &crystals[grids[g].host],
-                first_row + (size_t)grids[g].host);
-    field_free(&field);
-    free(grids);
-    return taken;
+        fill_faces(run, part);
+    qsort(part->grids, (size_t)batch.grid_count, sizeof *part->grids, largest_first);
+}
+
+/* One thread has the GPU fill the next part while the others measure the last. */
+static void run_parts(Run *run, const Slab *slab, size_t total)
+{
+    const bool overlaps = run->options->compute.device == DEVICE_GPU;
+    Part parts[2] = {0};
+    for (size_t turn = 0, done = 0; done < slab->count || parts[turn % 2].count; turn++) {
+        Part *last = &parts[turn % 2], *next = &parts[1 - turn % 2];
+        progress_show((double)(slab->first + done - last->count) / (double)total);
+        next->crystals = &slab->crystals[done];
+        next->first_row = slab->first + done;
+        next->count = 0;
+        if (!overlaps && done < slab->count)
+            start_part(run, next, slab->count - done);
+#pragma omp parallel
+        {
+#pragma omp master
+            if (overlaps && done < slab->count)
+                start_part(run, next, slab->count - done);
+#pragma omp for schedule(dynamic)
+            for (int g = 0; g < last->on_host.grid_count; g++) {
+                const PoreGrid *grid = &last->grids[g];
+                measure(run, &last->on_host, grid, &last->crystals[grid->host],
+                        last->first_row + (size_t)grid->host);
+            }
+        }
+        done += next->count;
+        field_free(&last->field);
+        free(last->grids);
+    }
+    buffer_free(&parts[0].faces);
+    buffer_free(&parts[1].faces);
 }
 
 static void run_slab(Run *run, const Slab *slab, size_t total)
@@ -164,10 +208,7 @@ static void run_slab(Run *run, const Slab *slab, size_t total)
         for (int c = 0; c < PORE_COLUMN_COUNT; c++)
             run->results[c][slab->first + i] = NAN;
     }
-    for (size_t done = 0; done < slab->count;) {
-        progress_show((double)(slab->first + done) / (double)total);
-        done += run_batch(run, &slab->crystals[done], slab->count - done, slab->first + done);
-    }
+    run_parts(run, slab, total);
 }
 
 /* Returns that of each type of atom. */
@@ -228,7 +269,7 @@ void store_pores(Stream *stream, const Interactions *interactions, PoreOptions *
     double *radius = take_radii(&run);
     compute_start(compute, look_ahead(&run, &materials));
     run.kernels = CHOOSE_KERNELS(compute, cpu, gpu);
-    run.host_kernels = cpu[compute->instruction_set][PRECISION_DOUBLE];
+    run.host_kernels = cpu[compute->instruction_set][kernel_precision(compute)];
     run.radius = buffer_adopt(compute, radius, interactions->forcefield.host_count, sizeof *radius);
     for (int c = 0; c < PORE_COLUMN_COUNT; c++)
         run.results[c] = allocate(materials.count, sizeof(double));
@@ -239,7 +280,6 @@ void store_pores(Stream *stream, const Interactions *interactions, PoreOptions *
     for (int c = 0; c < PORE_COLUMN_COUNT; c++)
         free(run.results[c]);
     buffer_free(&run.radius);
-    buffer_free(&run.faces);
     list_free(&run.status);
     materials_free(&materials);
     if (options->void_fraction)

@@ -27,9 +27,7 @@ def sphericart_call(lmax, xyz, outputs):
     else:
         arguments = [x for array in (xyz, *outputs) for x in (address(array), size(array.size))]
     calculator = ctypes.c_void_p(create(size(lmax)))
-    assert calculator, (
-        "sphericart needs libcuda.so, libcudart.so and libnvrtc.so on LD_LIBRARY_PATH"
-    )
+    assert calculator, "sphericart cannot load libcuda.so, libcudart.so or libnvrtc.so"
     return lambda: function(calculator, *arguments)
 
 
@@ -65,8 +63,16 @@ def cpu_sph_tool(folder):
         )
 
 
+def queued_seconds(call):
+    """Of one among eight in a row, so that the time to launch from Python is hidden."""
+    return event_seconds(lambda: [call() for _ in range(8)], 3) / 8
+
+
 def gpu_harmonics(folder):
     import cupy
+
+    # sphericart must load NVRTC before CuPy does, or it picks the wrong library.
+    sphericart_call(0, cupy.empty((1, 3)), [cupy.empty(1)])
 
     block = cupy.empty(1 << 32, "u1")
     limit = block.size / event_seconds(lambda: block.data.memset_async(1, block.size))
@@ -74,12 +80,13 @@ def gpu_harmonics(folder):
     for dtype, lmax, order in CASES:
         xyz = cupy.random.normal(size=(1_000_000, 3), dtype=dtype)
         outputs, calculator = outputs_for(xyz, lmax, order, cupy), Calculator(lmax, DEVICE)
-        calls = calculator.bind(xyz, outputs, stream=0), sphericart_call(lmax, xyz, outputs)
-        # Eight in a row, so that the time to launch from Python is hidden.
-        ours, peer = (event_seconds(lambda c=c: [c() for _ in range(8)], 3) / 8 for c in calls)
+        ours = queued_seconds(calculator.bind(xyz, outputs, stream=0))
+        # sphericart's indices overflow past 2^31 numbers.
+        fits = outputs[-1].size < 2**31
+        peer = queued_seconds(sphericart_call(lmax, xyz, outputs)) if fits else np.nan
         share = sum(array.nbytes for array in outputs) / ours / limit
         print(
             f"  {dtype}, lmax {lmax}, {NAMES[order]}: {ours * 1e3:.3f} ns a point, {share:.0%} of that; sphericart {peer * 1e3:.2f}; {peer / ours:.1f} times"
         )
-        del outputs, calls
+        del outputs
         cupy.get_default_memory_pool().free_all_blocks()

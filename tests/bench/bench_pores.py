@@ -31,10 +31,11 @@ def say_ratios(name, times):
 
 def cpu_pores(folder):
     radii = read_rows((SHARED / "reference/uff.tsv").read_text())
-    (folder / "radii").write_text(
+    (folder / "uff.rad").write_text(
         "".join(f"{row['element']} {row['sigma_A'] / 2}\n" for row in radii)
     )
-    zeo = "cd {}; network -ha -r radii -res -chan 1.655 -sa 1.655 1.655 2000 x.cssr || true"
+    # -ha crashes on a few, after it has written the diameters.
+    zeo = "cd {}; network -ha -r uff.rad -res -chan 1.655 -sa 1.655 1.655 2000 x.cssr; rm x.res"
     times = []
     for stream in reference_streams(folder):
         shell("h5export {} -o {}", stream, folder / "x.cssr")
