@@ -51,19 +51,31 @@ LDADD = libporepipe.a $(KERNEL_ARCHIVES) libporepipe.a \
 
 noinst_LIBRARIES = libporepipe.a $(KERNEL_ARCHIVES)
 CLEANFILES =
-EXTRA_DIST = LICENSE README.md docs quickstart testdata
+EXTRA_DIST = LICENSE conda debian quickstart testdata docs/pictures/draw.py
+
+dist_doc_DATA = README.md
+manualdir = $(docdir)/docs
+dist_manual_DATA = $(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/docs/*.md))
+picturesdir = $(manualdir)/pictures
+dist_pictures_DATA = $(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/docs/pictures/*.png))
 
 include lib/sources.am
 include cuda/sources.am
 include api/sources.am
 include pipelines/sources.am
+include completion/sources.am
 include tests/sources.am
 
 man1_MANS = $(TOOLS:%=man/%.1) $(PIPELINES:%=man/%.1) man/porepipe.1
-CLEANFILES += $(man1_MANS)
-EXTRA_DIST += build-aux/help-to-man.awk
+man5_MANS = man/porepipe.5
+CLEANFILES += $(man1_MANS) $(man5_MANS)
+EXTRA_DIST += build-aux/help-to-man.awk build-aux/page-to-man.awk
 
 man/%.1: bin/% build-aux/help-to-man.awk
 	$(AM_V_GEN)$(MKDIR_P) man && $< --help >$@.help && \
 	$(AWK) -v name=$* -v version=$(VERSION) -f $(srcdir)/build-aux/help-to-man.awk $@.help >$@.new && \
 	rm $@.help && mv $@.new $@
+
+man/porepipe.5: docs/format.md build-aux/page-to-man.awk
+	$(AM_V_GEN)$(MKDIR_P) man && \
+	$(AWK) -v version=$(VERSION) -f $(srcdir)/build-aux/page-to-man.awk $< >$@.new && mv $@.new $@

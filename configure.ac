@@ -28,7 +28,6 @@ PKG_CHECK_MODULES([HDF5], [hdf5 >= 1.10.7], [], [NEED([HDF5 1.10.7 or newer], [l
 PKG_CHECK_MODULES([ZLIB], [zlib >= 1.2.9], [], [NEED([zlib], [zlib1g-dev], [zlib])])
 PKG_CHECK_MODULES([JANSSON], [jansson >= 2.8], [], [NEED([Jansson], [libjansson-dev], [jansson])])
 PKG_CHECK_MODULES([SPGLIB], [spglib], [], [NEED([spglib], [libsymspg-dev], [spglib])])
-AC_CHECK_HEADER([Random123/philox.h], [], [NEED([Random123], [librandom123-dev], [none, but it is only headers: give CPPFLAGS=-I/its/include])])
 AS_IF([test -n "$missing"], [AC_MSG_ERROR([these packages are missing:$missing])])
 
 AC_ARG_WITH([cuda],

@@ -31,6 +31,5 @@ section != "" && section != "EXAMPLE" && /^(  |      )[^ ]/ {
 $0 != "" { print roff($0) }
 END {
     print ".fi\n.SH EXIT STATUS\n0 on success, 1 on failure, 2 on misuse."
-    if (name != "porepipe")
-        print ".SH SEE ALSO\n.BR porepipe (1)"
+    print ".SH SEE ALSO\n" (name == "porepipe" ? "" : ".BR porepipe (1),\n") ".BR porepipe (5)"
 }

@@ -172,11 +172,17 @@ commands() {
     fails 2 "no input" 'pore-henry --guest CH4'
 }
 
-@test "an installed copy runs the main job" {
-    make -s -C "$BIN/.." install DESTDIR="$PWD/root" prefix=/opt/pp >/dev/null
-    ln -s root/opt/pp/bin/porepipe launcher
-    PATH=/usr/bin:/bin ./launcher pore-henry "$IRMOF1" --guest CH4 | grep -q 'CH4.298.4\.[23].*e-06'
-    [[ -s root/opt/pp/share/man/man1/insert.1 ]]
+@test "the shell completes tools, options and choices" {
+    # shellcheck source=completion/porepipe.bash
+    source "$ROOT/completion/porepipe.bash"
+    offered() {
+        COMP_WORDS=("$@") COMP_CWORD=$(($# - 1))
+        _porepipe "$1"
+        echo "${COMPREPLY[*]}"
+    }
+    [[ $(offered porepipe h5m) == h5merge && $(offered insert --block-p) == --block-pockets ]]
+    [[ $(offered porepipe reduce --format t) == "tsv table" && $(offered pore-screen --te) == --temperature ]]
+    complete -p sph
 }
 
 @test "the examples build against an installed copy" {

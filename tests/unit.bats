@@ -18,3 +18,7 @@ load helpers
 @test "the Ewald potential gives Madelung's constant, and a direct sum's values" {
     "$BIN/../tests/unit/ewald"
 }
+
+@test "the random numbers are Philox4x32-10" {
+    "$BIN/../tests/unit/philox"
+}

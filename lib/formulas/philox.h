@@ -1,4 +1,5 @@
-/* Philox4x32-10: cuRAND's on the GPU and Random123's on the CPU, which give the same numbers. */
+/* Philox4x32-10 (Salmon, Moraes, Dror and Shaw, SC 2011). The CPU gives the same numbers as cuRAND.
+   It has its own few lines, since conda-forge does not package Random123. */
 #ifndef POREPIPE_FORMULAS_PHILOX_H
 #define POREPIPE_FORMULAS_PHILOX_H
 
@@ -6,8 +7,6 @@
 
 #ifdef __CUDACC__
 #include <curand_kernel.h>
-#else
-#include <Random123/philox.h>
 #endif
 
 typedef struct {
@@ -21,10 +20,16 @@ FORMULA RandomBits philox(uint64_t key, uint32_t a, uint32_t b, uint32_t c, uint
     const uint4 out = curand_Philox4x32_10(make_uint4(a, b, c, d), make_uint2(low, high));
     const RandomBits bits = {{out.x, out.y, out.z, out.w}};
 #else
-    const philox4x32_ctr_t counter = {{a, b, c, d}};
-    const philox4x32_key_t halves = {{low, high}};
-    const philox4x32_ctr_t out = philox4x32(counter, halves);
-    const RandomBits bits = {{out.v[0], out.v[1], out.v[2], out.v[3]}};
+    RandomBits bits = {{a, b, c, d}};
+    UNROLL
+    for (uint32_t round = 0; round < 10; round++) {
+        const uint64_t first = (uint64_t)0xd2511f53 * bits.word[0],
+                       second = (uint64_t)0xcd9e8d57 * bits.word[2];
+        bits = (RandomBits){{(uint32_t)(second >> 32) ^ bits.word[1] ^ (low + round * 0x9e3779b9),
+                             (uint32_t)second,
+                             (uint32_t)(first >> 32) ^ bits.word[3] ^ (high + round * 0xbb67ae85),
+                             (uint32_t)first}};
+    }
 #endif
     return bits;
 }

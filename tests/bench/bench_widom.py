@@ -3,7 +3,17 @@
 import numpy as np
 import oracle
 import raspa
-from support import IRMOF1, SHARED, Crystal, column, copies_of, shell, table, unpack_core2019
+from support import (
+    IRMOF1,
+    SHARED,
+    Crystal,
+    column,
+    copies_of,
+    read_rows,
+    shell,
+    table,
+    unpack_core2019,
+)
 from timing import event_seconds, kernel_stats, peak_megabytes, wall_seconds
 
 # The obvious kernel: a thread for each insertion, over all atoms, in double.
@@ -44,6 +54,23 @@ def cpu_xenon_in_irmof1(folder):
         f"  one core: {one * 10:.2f} ms a material; RASPA3 {peer:.3f} s; {peer / one * 100:.0f} times"
     )
     print(f"  two threads: {one / two:.2f} times one")
+
+
+def cpu_methane_in_core(folder):
+    core, ratios = unpack_core2019(folder), []
+    for row in read_rows((SHARED / "reference/core2019-ch4.tsv").read_text())[:12]:
+        path, own = core / row["file"], folder / row["file"]
+        shell("cif2h5 {} -o {}", copies_of(path, 20, own), own / "batch.h5")
+        ours = (
+            wall_seconds(
+                "insert --guest CH4 --device cpu --threads 1 {} >/dev/null", own / "batch.h5"
+            )
+            / 20
+        )
+        shell("cif2h5 {} -o {}", path, own / "one.h5")
+        ratios.append((ours, raspa.seconds_to_one_percent(own / "one.h5", "CH4", own, cycles=300)))
+    ours, peer = np.exp(np.log(ratios).mean(axis=0))
+    print(f"  geometric means: {ours * 1e3:.1f} ms; RASPA3 {peer:.1f} s; {peer / ours:.0f} times")
 
 
 def plain_rates(crystal):

@@ -1,0 +1,37 @@
+# shellcheck shell=bash
+# Completes each tool's options from its --help, so that the two cannot differ.
+
+_porepipe() {
+    local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} tool=("$1") words='' help
+    if [[ ${1##*/} == porepipe ]]; then
+        tool+=("${COMP_WORDS[1]}")
+        ((COMP_CWORD > 1)) || words=$("$1" | sed -n '/^Tools:/,/^$/s/^  \([^ ]*\).*/\1/p')
+    fi
+    if [[ ! $words ]]; then
+        help=$("${tool[@]}" --help 2>/dev/null)
+        case ${tool[-1]##*/} in # these also take the options of the tools that they run
+        pore-henry) help+=$'\n'$(_porepipe_help cif2h5 insert reduce) ;;
+        pore-diffuse) help+=$'\n'$(_porepipe_help cif2h5 birth advance reduce) ;;
+        pore-sites) help+=$'\n'$(_porepipe_help cif2h5 birth neighbors reduce) ;;
+        pore-screen) help+=$'\n'$(_porepipe_help cif2h5 insert pores charges) ;;
+        esac
+        if [[ $word == -* ]]; then
+            words=$(sed -nE 's/^  (-., |    )(--[a-z0-9-]+).*/\2/p' <<<"$help" | sort -u)
+        elif [[ $before == --guest || $before == --probe ]]; then
+            words='CH4 He Ar Kr Xe H2 CO2 N2 O2 H2O'
+        elif [[ $before == --device ]]; then
+            words='auto cpu gpu'
+        elif [[ $before =~ ^--[a-z-]+$ ]]; then
+            words=$(sed -nE "s/^ +$before ([a-z0-9]+(\|[a-z0-9]+)+).*/\1/p" <<<"$help" | tr '|' ' ')
+        fi
+    fi
+    mapfile -t COMPREPLY < <(compgen -W "$words" -- "$word")
+}
+
+_porepipe_help() {
+    local name
+    for name; do porepipe "$name" --help; done 2>/dev/null
+}
+
+# shellcheck disable=SC2046 # the names are plain words
+complete -o default -F _porepipe porepipe $(porepipe 2>/dev/null | sed -n '/^Tools:/,/^$/s/^  \([^ ]*\).*/\1/p')

@@ -1,0 +1,57 @@
+"""Streams that each release stored. Never make these files anew: every later release must read them.
+
+testdata/format-1.json has what reduce printed of each table when they were made."""
+
+import json
+
+import h5py
+import numpy as np
+import pytest
+from support import TESTDATA, shell
+
+STORED = json.loads((TESTDATA / "format-1.json").read_text())
+STAGES = "materials atoms charges pores void insert grid particles advance frames trajectory ljforce vectors sph"
+
+
+def datasets(path):
+    found = {}
+    with h5py.File(path) as file:
+        file.visititems(
+            lambda name, item: (
+                None if isinstance(item, h5py.Group) else found.update({name: item[...]})
+            )
+        )
+    return {name: data for name, data in found.items() if not name.startswith("history")}
+
+
+def test_the_sample_has_every_stage():
+    assert {name.split("/")[0] for name in datasets(TESTDATA / "format-1.h5")} == set(
+        STAGES.split()
+    )
+
+
+@pytest.mark.parametrize("name", STORED)
+def test_every_table_reads_as_it_did(name):
+    for options, rows in STORED[name].items():
+        found = json.loads(shell(f"reduce --format json {options} {{}}", TESTDATA / name).stdout)
+        assert [{key: row[key] for key in rows[0]} for row in found] == [
+            pytest.approx(row) for row in rows
+        ]
+
+
+@pytest.mark.parametrize("name", STORED)
+def test_every_dataset_is_carried_whole(tmp_path, name):
+    shell("h5pick {} | h5merge -o {}", TESTDATA / name, tmp_path / "copy.h5")
+    np.testing.assert_equal(datasets(tmp_path / "copy.h5"), datasets(TESTDATA / name))
+
+
+def test_the_tools_go_on_from_it(tmp_path):
+    steps = ["insert --guest He --insertions 99", "advance --steps 2", "sph --lmax 1", "charges"]
+    steps += [
+        "h5export --format xyz",
+        "h5export --format cube --folder cubes",
+        "h5export --format cif",
+    ]
+    for step in steps:
+        shell(f"{step} {{}} >out", TESTDATA / "format-1.h5", cwd=tmp_path)
+    assert len(list((tmp_path / "cubes").iterdir())) == 2
