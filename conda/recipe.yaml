@@ -31,9 +31,8 @@ requirements:
     - coreutils
     - findutils
     - gawk
-    - jansson
+    - libgomp
     - make
-    - spglib
     - util-linux
 
 tests:

@@ -9,7 +9,7 @@ from support import ROOT, TESTDATA, shell
 PAGES = [
     page
     for page in sorted((ROOT / "docs").glob("*.md"))
-    if page.stem not in ("install", "benchmarks")
+    if page.stem not in ("install", "benchmarks", "tutorial")
 ]
 
 
@@ -32,3 +32,13 @@ def test_a_shell_example_runs(tmp_path, code):
 def test_a_python_example_runs(tmp_path, irmof1, code):
     shell("insert --guest CH4 {} -o run.h5", irmof1, cwd=tmp_path)
     assert shell("{} -c {}", sys.executable, code, cwd=tmp_path).stdout.startswith("IRMOF-1 424 6.")
+
+
+@pytest.mark.slow
+def test_the_tutorial_runs_on_a_few_of_its_files(tmp_path, core2019):
+    (tmp_path / "core2019_asr").mkdir()
+    for name in ("KAXQIL_clean", "MISQIQ_clean", "AWAREV_clean"):
+        (tmp_path / f"core2019_asr/{name}.cif").symlink_to(core2019 / f"{name}.cif")
+    for code in re.findall("```sh\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.S):
+        shell(f"set -e\n{code}", cwd=tmp_path)
+    assert "KAXQIL_clean\t298\t13" in (tmp_path / "xenon/selectivity.tsv").read_text()
