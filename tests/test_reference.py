@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from support import column, copies_of, table
+from support import column, copies_of, shell, table
 
 
 def score(ours, reference, value, error):
@@ -48,3 +48,15 @@ def test_error_bars_hold_where_one_site_has_most_of_w(shared, tmp_path, device, 
     )
     assert np.mean(abs(scores) < 2) > 0.946 - 3 * np.sqrt(0.05 / count) and abs(scores).max() < 5
     assert abs(scores.mean()) < 3.5 * np.hypot(count**-0.5, best / error)
+
+
+@pytest.mark.slow
+def test_no_well_of_a_squeezed_guest_is_missed(tmp_path, core2019, device):
+    """Xenon's wells here are far narrower than a voxel. Seed 5 is one that is prone to lose one."""
+    shell("cif2h5 {} -o {}", core2019 / "MAGVOG14_clean.cif", tmp_path / "in.h5")
+    run = f"insert --guest Xe --device {device} {{}} --seed"
+    (long,) = table(f"{run} 9 --error 0.002 | reduce", tmp_path / "in.h5")
+    for seed in range(6):
+        (row,) = table(f"{run} {seed} | reduce", tmp_path / "in.h5")
+        error = (row["henry_err"] ** 2 + long["henry_err"] ** 2) ** 0.5
+        assert abs(row["henry_mol_kg_Pa"] - long["henry_mol_kg_Pa"]) < 4 * error

@@ -46,8 +46,10 @@ typedef struct {
     }                                                                                              \
     static const BlockType name = {sizeof(Type), fill_##name, apply_##name}
 
+/* NOLINTBEGIN(bugprone-branch-clone): the check cannot see into OpenMP loops */
 DEFINE_BLOCK_TYPE(REALS, real, (real));
 DEFINE_BLOCK_TYPE(HALVES, pp_half, pp_to_half);
+/* NOLINTEND(bugprone-branch-clone) */
 
 typedef struct {
     alignas(LINE) char accumulator[BLOCK_BYTES];

@@ -178,8 +178,10 @@ static void add_wave_row(const Coupling *coupling, const WaveRow *row, const dou
     const size_t count = coupling->count;
     const double *weight = &coupling->weight[row->first_weight];
     const Phases x = phases_of(coupling, 0, row->h), y = phases_of(coupling, 1, row->k);
-    const Phases flat = {scratch, scratch + count},
-                 whole = {scratch + 2 * count, scratch + 3 * count};
+    Phases flat;
+    flat.re = scratch;
+    flat.im = scratch + count;
+    const Phases whole = {scratch + 2 * count, scratch + 3 * count};
 #pragma omp simd
     for (size_t i = 0; i < count; i++) {
         flat.re[i] = x.re[i] * y.re[i] - x.im[i] * y.im[i];

@@ -137,7 +137,7 @@ FORMULA void find_nearby(const PoreBatch *batch, const PoreGrid *grid, const int
         for (int j = 0; j < 3; j++)
             own += pp_square(nearby->half_edge[0][j] +
                              (real)(corner % 2 * 2 - 1) * nearby->half_edge[1][j] +
-                             (real)(corner / 2 * 2 - 1) * nearby->half_edge[2][j]);
+                             (real)((corner & 2) - 1) * nearby->half_edge[2][j]);
         square = pp_max(square, own);
     }
     nearby->reach = pp_sqrt(square);

@@ -102,8 +102,9 @@ static void fill_grid(Run *run, const Field *field, const Slab *slab, int host, 
     const size_t m = slab->first + (size_t)host;
     const int64_t *shape = &run->shape[3 * m], plane = shape[1] * shape[2];
     GridPart part = {.host = host, .shape = {0, (int)shape[1], (int)shape[2]}};
-    for (int k = 0; k < 9; k++)
-        part.step[k / 3][k % 3] = crystal->cell.axis[k / 3][k % 3] / (double)shape[k / 3];
+    for (int axis = 0; axis < 3; axis++)
+        for (int k = 0; k < 3; k++)
+            part.step[axis][k] = crystal->cell.axis[axis][k] / (double)shape[axis];
     choose_tiles(&part, &field->hosts[host].grid);
     const PairTotals totals = field_totals(field, host, 0);
     const double tail =

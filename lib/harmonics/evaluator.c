@@ -10,7 +10,7 @@
 enum { CPU_SLAB_BYTES = 1 << 22, GPU_SLAB_BYTES = 1 << 26, SUMMED_VECTORS = 1 << 18 };
 enum { CACHE_BYTES = 128 << 20 };
 
-int output_count(const SphOptions *options)
+static int output_count(const SphOptions *options)
 {
     return options->hessians ? 3 : options->gradients ? 2 : 1;
 }

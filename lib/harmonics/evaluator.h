@@ -9,8 +9,6 @@
 
 enum { MOST_OUTPUTS = 3 }; /* values, gradients and Hessians */
 
-int output_count(const SphOptions *options);
-
 typedef struct {
     const Stream *stream;
     char *path;

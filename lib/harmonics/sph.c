@@ -83,7 +83,7 @@ void sph_compare_precisions(const Stream *stream, SphOptions *options, FILE *fil
             }
         }
     }
-    for (int output = 0; output < output_count(options); output++)
+    for (int output = 0; output < fine.outputs && output < MOST_OUTPUTS; output++)
         fprintf(file, "%s\t%.3e\n", OUTPUT_NAMES[output],
                 error[output] == 0 ? 0 : sqrt(error[output] / norm[output]));
     compute_report(&options->compute, rough.kernel_seconds + fine.kernel_seconds,

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 
-#define REAL_BITS 32
+#define REAL_BITS 64
 #include "formulas/kronecker.h"
 #include "formulas/rotation.h"
 
@@ -49,8 +49,9 @@ static Directions turned(const Directions *even, int turn)
     Directions result = {.count = POINTS};
     for (int k = 0; k < 3; k++)
         for (int i = 0; i < POINTS; i++)
-            result.at[k][i] = matrix[k][0] * even->at[0][i] + matrix[k][1] * even->at[1][i] +
-                              matrix[k][2] * even->at[2][i];
+            result.at[k][i] = (float)matrix[k][0] * even->at[0][i] +
+                              (float)matrix[k][1] * even->at[1][i] +
+                              (float)matrix[k][2] * even->at[2][i];
     return result;
 }
 

@@ -5,6 +5,9 @@
 /* A voxel's centre can lie some thousand kelvin above the floor of a well inside it. The hottest
    rung, at eight times this temperature, still visits such a voxel. */
 static const double FIRST_GUIDE = 450, COOLING = 2;
+/* A guest that is squeezed even at its best lies in wells whose walls are as steep as that energy
+   is high. Cooling then starts anew, from this share of it. */
+static const double SQUEEZED_GUIDE = 0.5, HOTTEST_GUIDE = 10000;
 /* The errors of two rounds differ by about 18% by chance. Aiming this low seldom misses. */
 static const double AIM = 0.7;
 /* What a pilot teaches the map lowers the next error too. */
@@ -94,7 +97,9 @@ void schedule_judge(Schedule *schedule, const BlockSums *sums, WidomJob *job, Wi
     const Estimate estimate = widom_estimate(result);
     const bool scored = isfinite(estimate.log_boltzmann);
     schedule->last_error = scored ? estimate.relative_error : 1;
-    set_guide(schedule, job, schedule->guide_temperature / COOLING);
+    const double reheated =
+        job->round == 0 ? fmin(SQUEEZED_GUIDE * job->reference, HOTTEST_GUIDE) : 0;
+    set_guide(schedule, job, fmax(schedule->guide_temperature / COOLING, reheated));
     job->round++;
     /* A find far below the reference overflows the sums. The next round starts from that find. */
     const bool overflowed = estimate.log_boltzmann > 0 && !isfinite(estimate.energy);
