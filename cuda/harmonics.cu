@@ -10,6 +10,12 @@ enum { THREADS = 256, MOST_THREADS = 512, MOST_SHARED = 48 << 10 };
 /* The bytes to aim for: of values alone, of values with derivatives, and of those derivatives. */
 enum { VALUES_ALONE = 27 << 10, VALUES_FIRST = 14 << 10, DERIVATIVES = 30 << 10 };
 
+#if __CUDA_ARCH__ >= 800
+constexpr int MOST_BLOCKS = 3;
+#else /* older cards run only 1,024 threads a processor */
+constexpr int MOST_BLOCKS = 2;
+#endif
+
 FORMULA Sectoral sectoral_at(const Harmonics &plan, int m, const real at[3])
 {
     Sectoral sectoral = first_sectoral(&plan, 1);
@@ -53,7 +59,7 @@ template <typename Fill> FORMULA void each_harmonic(const Harmonics &plan, int c
    shared memory just as they will lie in the output, unless one vector's are too many; then it
    works in the output itself. */
 template <int ORDER, bool STAGED>
-__global__ void __launch_bounds__(MOST_THREADS, REAL_BITS == 32 || ORDER == 0 ? 3 : 2)
+__global__ void __launch_bounds__(MOST_THREADS, REAL_BITS == 32 || ORDER == 0 ? MOST_BLOCKS : 2)
     compute_harmonics(const Harmonics plan, const HarmonicsArrays arrays, int share, int part)
 {
     extern __shared__ real shared[];

@@ -22,7 +22,7 @@ def ratios():
     page = (Path(__file__).parent.parent / "benchmarks.md").read_text()
     pattern = r"^\| ([^|]+) \|[^|]+\| ([^|:]+):[^|]*\| ([\d.]+)(?: to ([\d.]+))? \|$"
     rows = [
-        (f"{device}: {work.replace('`', '')[:44]} ({peer})", float(low), float(high or low))
+        (f"{device}: {work.replace('`', '')} ({peer})", float(low), float(high or low))
         for device, part in zip(("GPU", "CPU"), re.split("## [GC]PU", page)[1:])
         for work, peer, low, high in re.findall(pattern, part, re.M)
     ]

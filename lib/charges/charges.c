@@ -24,7 +24,7 @@ typedef struct {
     ChargeTable *table;
     TextList recorded, source, status;
     ArrayWriter *writer;
-    size_t without;
+    size_t without, listed;
     bool changed;
 } Run;
 
@@ -86,6 +86,7 @@ static void run_slab(Run *run, const Slab *slab, const Materials *materials)
         list_add(&run->status, failed ? outcomes[i].fault.cause : host_status(crystal));
         materials->has_charges[slab->first + i] = strcmp(outcomes[i].source, NONE) != 0;
         run->without += failed;
+        run->listed += run->table && charge_table_has(run->table, crystal->name);
         run->changed |= outcomes[i].changed;
         if (crystal->count)
             array_append(run->writer, crystal->charge, crystal->count);
@@ -132,6 +133,8 @@ void store_charges(Stream *stream, const EqeqModel *model, ChargeOptions *option
     if (run.without)
         tell("%zu of %zu materials get no charges; the status column of reduce says why",
              run.without, materials.count);
+    if (run.table && run.listed == 0)
+        tell("warning: %s lists none of these materials", options->table_path);
     if (run.table)
         charge_table_free(run.table);
     list_free(&run.recorded);
