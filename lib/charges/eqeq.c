@@ -27,7 +27,8 @@ EqeqModel eqeq_model(const TextList *centers)
         const int element = element_of_symbol(given, (size_t)(equals - given));
         uint64_t center;
         if (!element || !*equals || !parse_count(equals + 1, &center))
-            fail_usage("--center takes an element and a charge, as in Fe=3, not '%s'", given);
+            fail_usage("--center takes an element and a charge from 0 to 6, as in Fe=3, not '%s'",
+                       given);
         model.of[element].center = (int)smaller(center, IONIZATION_STEPS);
         if (!has_data(&model.of[element]))
             fail_usage("there are no ionization energies for %s", given);

@@ -77,6 +77,11 @@ static size_t read_header(ChargeTable *table, char *line, char separator,
         fail("%s must begin with a header that names the column charge, and any of material, atom, "
              "label and element",
              path);
+    if (!table->has[MATERIAL] &&
+        count > 1u + table->has[ATOM] + table->has[LABEL] + table->has[ELEMENT])
+        tell("warning: none of the columns of %s is named material, so its rows are for every "
+             "material",
+             path);
     list_free(&cells);
     return count;
 }

@@ -53,6 +53,10 @@ say_summary() {
             printf "%d materials screened", materials
             for (status in count) printf ", %d %s", count[status], status
         }' results.tsv)
+    if [[ -f stages/picked.h5 ]]; then
+        notes+=", $(awk -F '\t' 'NR == FNR { kept[$1]; next } $NF == "ok" && !($1 in kept) { n++ }
+            END { print n + 0 }' results.tsv pores.tsv) left out by --where"
+    fi
     echo "$me: $notes, $failed failed; see ${out%/}/report.html" >&2
     [[ ! -f warnings.log ]] || echo "$me: there are warnings in ${out%/}/warnings.log" >&2
 }
