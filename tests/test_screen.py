@@ -154,7 +154,7 @@ def test_a_makefile_can_add_a_stage(here):
 
 def test_a_screen_can_filter_on_pores_and_assign_charges(here):
     for name, edge in [("narrow", 4.5), ("wide", 7)]:
-        Crystal(edge * np.eye(3), ["Na", "Cl"], [[0, 0, 0], [0.34, 0, 0]]).write_cssr(
+        Crystal(edge * np.eye(3), ["Na", "Cl"], [[0, 0, 0], [0.5, 0, 0]]).write_cssr(
             here / f"{name}.cssr"
         )
     (here / "heavy.cssr").write_text("9 9 9\n90 90 90\n1 0\n0 x\n1 Cf 0 0 0\n")
