@@ -105,7 +105,7 @@ FORMULA Ladder ladder_of(const Harmonics *plan, int l, int m)
     }
     /* An order that does not exist has a factor of 0, so any column in the table will do for it. */
     UNROLL
-    for (int i = 0; i < 4 && l < 3; i++)
+    for (int i = 0; i < 5 && l < 3; i++)
         ladder.column[i] = ladder.column[i] < 0 || l == 0 ? 0 : ladder.column[i];
     return ladder;
 }

@@ -16,7 +16,11 @@
 #else
 #include <stdalign.h>
 #define FORMULA static inline __attribute__((always_inline, unused))
+#ifdef __SANITIZE_ADDRESS__ /* unrolled and instrumented, the kernels take minutes to compile */
+#define UNROLL
+#else
 #define UNROLL _Pragma("GCC unroll 16")
+#endif
 #define UNROLL_ON_GPU(times)
 #define AS_VECTOR _Pragma("omp simd")
 #define READ_ONLY(address) (*(address))
