@@ -90,6 +90,7 @@ def test_the_choice_of_cell_changes_nothing(tmp_path, device, twin):
     )
 
 
+@pytest.mark.slow
 def test_a_solid_with_no_pores_gives_zero(tmp_path, device):
     solid = Crystal(np.eye(3) * 2.6, ["C", "C"], [[0, 0, 0], [0.5, 0.5, 0.5]])
     for row in insert(solid, tmp_path, f"--guest CH4,Xe --temperature 20,298 --device {device}"):

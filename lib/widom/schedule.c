@@ -97,8 +97,8 @@ void schedule_judge(Schedule *schedule, const BlockSums *sums, WidomJob *job, Wi
     const Estimate estimate = widom_estimate(result);
     const bool scored = isfinite(estimate.log_boltzmann);
     schedule->last_error = scored ? estimate.relative_error : 1;
-    const double reheated =
-        job->round == 0 ? fmin(SQUEEZED_GUIDE * job->reference, HOTTEST_GUIDE) : 0;
+    const bool reheats = job->round == 0 && job->reference < -LOG_NO_PORES * job->temperature;
+    const double reheated = reheats ? fmin(SQUEEZED_GUIDE * job->reference, HOTTEST_GUIDE) : 0;
     set_guide(schedule, job, fmax(schedule->guide_temperature / COOLING, reheated));
     job->round++;
     /* A find far below the reference overflows the sums. The next round starts from that find. */
