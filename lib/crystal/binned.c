@@ -16,6 +16,14 @@ size_t bin_count(const BinGrid *grid)
     return (size_t)grid->bins[0] * (size_t)grid->bins[1] * (size_t)grid->bins[2];
 }
 
+double cut_cell(const Cell *cell, double longest, int pieces[3])
+{
+    const Cell reduced = cell_reduced(cell);
+    for (int k = 0; k < 3; k++)
+        pieces[k] = (int)ceil(sqrt(dot(reduced.axis[k], reduced.axis[k])) / longest);
+    return (double)pieces[0] * pieces[1] * pieces[2];
+}
+
 BinGrid bin_grid(const Cell *cell, size_t points, double size)
 {
     const Cell reduced = cell_reduced(cell), normals = cell_normals(&reduced);

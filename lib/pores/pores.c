@@ -3,6 +3,7 @@
 #include "base/buffer.h"
 #include "base/memory.h"
 #include "base/progress.h"
+#include "crystal/binned.h"
 #include "crystal/materials.h"
 #include "cuda/kernels.h"
 #include "forcefield/native.h"
@@ -52,17 +53,9 @@ Interactions probe_interactions(PoreOptions *options)
     return interactions_create(&options->model);
 }
 
-static double cut_blocks(const Cell *cell, int blocks[3])
-{
-    const Cell reduced = cell_reduced(cell);
-    for (int k = 0; k < 3; k++)
-        blocks[k] = (int)ceil(sqrt(dot(reduced.axis[k], reduced.axis[k])) / LONGEST_BLOCK);
-    return (double)blocks[0] * blocks[1] * blocks[2];
-}
-
 static bool is_within_limits(const Run *run, const Cell *cell, size_t atoms, Fault *fault)
 {
-    if (cut_blocks(cell, (int[3]){0}) > MOST_BLOCKS)
+    if (cut_cell(cell, LONGEST_BLOCK, (int[3]){0}) > MOST_BLOCKS)
         return REFUSE(fault, 0,
                       "the cell, of %.3g A^3, is past the limit of about 8e6 A^3 for pores",
                       cell_volume(cell));
@@ -77,7 +70,7 @@ static double look_ahead(const Run *run, const Materials *materials)
         const size_t atoms = (size_t)(materials->atom_offset[m + 1] - materials->atom_offset[m]);
         Fault fault;
         if (atoms && is_within_limits(run, &materials->cell[m], atoms, &fault))
-            blocks += cut_blocks(&materials->cell[m], (int[3]){0});
+            blocks += cut_cell(&materials->cell[m], LONGEST_BLOCK, (int[3]){0});
         else if (atoms && !run->options->keep_going)
             fail_in_file(list_at(&materials->name, m), &fault);
     }
@@ -150,7 +143,8 @@ static void start_part(Run *run, Part *part, size_t left)
             continue;
         PoreGrid *grid = &part->grids[batch.grid_count++];
         *grid = (PoreGrid){.host = (int)part->count, .first_block = batch.block_count};
-        batch.block_count += (int64_t)cut_blocks(&part->crystals[part->count].cell, grid->blocks);
+        batch.block_count +=
+            (int64_t)cut_cell(&part->crystals[part->count].cell, LONGEST_BLOCK, grid->blocks);
     }
     part->field = field_create(run->interactions, part->crystals, part->count);
     batch.hosts = part->field.hosts;

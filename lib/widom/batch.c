@@ -1,6 +1,7 @@
 #include "widom/batch.h"
 
 #include "base/memory.h"
+#include "crystal/binned.h"
 #include "cuda/kernels.h"
 #include "field/field.h"
 #include "widom/pockets.h"
@@ -26,25 +27,14 @@ void choose_kernels(const Compute *compute, Sampler *sampler, Corrections *corre
     static const WidomKernels *const gpu[] = GPU_KERNELS(widom);
     static const WindowKernels *const windows[][PRECISION_COUNT] = CPU_KERNELS(window);
     const bool on_gpu = compute->device == DEVICE_GPU;
-    sampler->kernels = (on_gpu ? gpu : cpu[compute->instruction_set])[compute->precision];
+    sampler->kernels = CHOOSE_KERNELS(compute, cpu, gpu);
     sampler->launch_insertions = on_gpu ? 4e9 : 4e6 * omp_get_max_threads();
     corrections->windows = windows[compute->instruction_set][compute->precision];
 }
 
-static double count_bricks(const Cell *cell, int bricks[3])
-{
-    const Cell reduced = cell_reduced(cell);
-    double count = 1;
-    for (int k = 0; k < 3; k++) {
-        bricks[k] = (int)ceil(sqrt(dot(reduced.axis[k], reduced.axis[k])) / LONGEST_BRICK);
-        count *= bricks[k];
-    }
-    return count;
-}
-
 bool check_bricks(const Cell *cell, Fault *fault)
 {
-    return count_bricks(cell, (int[3]){0}) <= MOST_BRICKS ||
+    return cut_cell(cell, LONGEST_BRICK, (int[3]){0}) <= MOST_BRICKS ||
            REFUSE(fault, 0, "the cell, of %.3g A^3, is past the limit of about 1e8 A^3",
                   cell_volume(cell));
 }
@@ -52,7 +42,7 @@ bool check_bricks(const Cell *cell, Fault *fault)
 double cut_bricks(const char *name, const Cell *cell, int bricks[3])
 {
     Fault fault;
-    const double count = count_bricks(cell, bricks);
+    const double count = cut_cell(cell, LONGEST_BRICK, bricks);
     if (count > MOST_BRICKS && !check_bricks(cell, &fault))
         fail_in_file(name, &fault);
     return count;

@@ -80,9 +80,11 @@ check_options() {
     [[ ! $with_charges ]] || charge_model=$("$tools/charges" "${options_charges[@]}" --print-parameters) || exit
     [[ ! $charge_table ]] || charge_model=$(digest <"$charge_table") || exit
     # One atom is enough to try the other stages' options on.
-    "$tools/cssr2h5" <<<$'3 3 3\n90 90 90\n1 0\n0 x\n1 C 0 0 0' | {
-        if [[ $with_pores ]]; then stage pores --device cpu --keep-going | stage h5pick; else cat; fi
-    } 2>&1 >/dev/null | { ! grep -v 'no material matches' >&2; } || exit 2
+    if [[ $with_pores ]]; then
+        "$tools/cssr2h5" <<<$'3 3 3\n90 90 90\n1 0\n0 x\n1 C 0 0 0' |
+            { stage pores --device cpu --keep-going | stage h5pick; } 2>&1 >/dev/null |
+            { ! grep -v 'no material matches' >&2; } || exit 2
+    fi
     local IFS=, guest
     for guest in ${selectivity/\//,}; do
         [[ ,${guests[*],,}, == *",${guest,,},"* && $selectivity == ?*/?* ]] ||
