@@ -17,12 +17,12 @@ static const char *mirror_field(DeviceMemory *memory, Field *field)
     return nullptr;
 }
 
-/* Gives each warp of as many blocks as run at once its own list, within a bound on memory. */
+/* Gives each warp of as many blocks as run at once its own lists, within a bound on memory. */
 template <typename Kernel>
-static cudaError_t allocate_lists(DeviceMemory *memory, Kernel kernel, int warps,
+static cudaError_t allocate_lists(DeviceMemory *memory, Kernel kernel, int warps, int lists_a_warp,
                                   const Field *field, int *blocks, Neighbor **lists)
 {
-    const size_t most_bytes = size_t(1) << 30, a_block = size_t(field->most_neighbors + 1) * warps;
+    const size_t most_bytes = size_t(1) << 30, a_block = size_t(field->most_neighbors + 1) * warps * lists_a_warp;
     const cudaError_t status = resident_blocks(kernel, warps * WARP, blocks);
     *blocks = min(*blocks, int(blocks_for(most_bytes, a_block * sizeof(Neighbor))));
     return status != cudaSuccess ? status : memory->allocate(lists, a_block * *blocks);

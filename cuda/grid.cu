@@ -40,7 +40,7 @@ const char *open_field(void **handle, const Field *field)
     state->field = *field;
     if (const char *problem = mirror_field(&state->memory, &state->field))
         return problem;
-    TRY(allocate_lists(&state->memory, fill_tiles, WARPS, field, &state->blocks, &state->lists));
+    TRY(allocate_lists(&state->memory, fill_tiles, WARPS, 1, field, &state->blocks, &state->lists));
     return nullptr;
 }
 

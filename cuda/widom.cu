@@ -42,7 +42,7 @@ const char *open_batch(void **handle, const WidomBatch *batch)
     TRY(cudaGetDevice(&state->device));
     for (int g = 0; g < batch->field.guest_count; g++)
         state->has_guests[batch->field.guests[g].plain] = true;
-    TRY(allocate_lists(&state->memory, sample_tasks<true>, WARPS, &batch->field, &state->blocks,
+    TRY(allocate_lists(&state->memory, sample_tasks<true>, WARPS, LISTS, &batch->field, &state->blocks,
                        &work->lists));
     return nullptr;
 }

@@ -4,8 +4,8 @@
 #define POREPIPE_CUDA_WIDOM_KERNELS_CUH
 
 #include "cuda/field.cuh"
-#include "formulas/proposal.h"
-#include "formulas/widom_draw.h"
+#include "formulas/pose_choice.h"
+#include "formulas/scouts.h"
 
 namespace
 {
@@ -22,7 +22,7 @@ struct Work {
     float *map;   /* fixed during a round */
     float *found; /* the map, lowered by the round's insertions */
     BrickSummary *summaries;
-    Neighbor *lists; /* one for each warp */
+    Neighbor *lists; /* LISTS for each warp */
     int *next;
 };
 
@@ -46,9 +46,29 @@ FORMULA bool is_plain(const Work &work, const WidomJob *job)
     return work.batch.field.guests[job->guest].plain;
 }
 
-FORMULA Neighbor *own_list(const Work &work)
+template <bool PLAIN> FORMULA bool has_molecule(const Work &work, const WidomJob *job)
 {
-    return &work.lists[warp_index() * work.batch.field.most_neighbors];
+    return !PLAIN && is_molecule(&work.batch.field.guests[job->guest]);
+}
+
+FORMULA Surroundings surround(const Work &work, const WidomJob *job, const Box *box, Terms terms,
+                              int list)
+{
+    const Field *field = &work.batch.field;
+    Surroundings around = surroundings_of(field, job->host, job->guest, box, terms);
+    gather(&around, box, &work.lists[(LISTS * warp_index() + list) * field->most_neighbors]);
+    return around;
+}
+
+/* Floats order as signed integers do when positive, and against unsigned ones when negative. */
+FORMULA void lower_to(float *entry, float energy)
+{
+    if (!(energy < __ldcg(entry)))
+        return;
+    if (__float_as_int(energy) >= 0)
+        atomicMin(reinterpret_cast<int *>(entry), __float_as_int(energy));
+    else
+        atomicMax(reinterpret_cast<unsigned *>(entry), __float_as_uint(energy));
 }
 
 /* Bit i of `wanted` stands for this thread's voxel i. The energies go to the map, which is idle. */
@@ -61,24 +81,22 @@ FORMULA void survey_voxels(const Work &work, int brick, int turn, unsigned wante
     const WidomJob *job = job_of(work, brick);
     const Field *field = &work.batch.field;
     const VoxelBox region = voxel_box(&field->hosts[job->host].grid, job, brick, 0, BRICK_VOXELS);
-    Surroundings around = surroundings_of(field, job->host, job->guest, &region.box, terms);
-    gather(&around, &region.box, own_list(work));
+    const Surroundings around = surround(work, job, &region.box, terms, FULL_LIST);
     for (int first = lane_index(); first < BRICK_VOXELS; first += GROUP * WARP, wanted >>= GROUP) {
         if (!__any_sync(WHOLE_WARP, wanted & ((1 << GROUP) - 1)))
             continue;
         Poses poses;
         real energy[POSES];
+        int voxel[GROUP];
         UNROLL
-        for (int g = 0; g < GROUP; g++) {
-            place_at_centre(&region, first + g * WARP, &poses, g);
-            if (!PLAIN)
-                orient_for_survey(first + g * WARP, turn, &poses, g);
-        }
+        for (int g = 0; g < GROUP; g++)
+            voxel[g] = first + g * WARP;
+        place_for_survey(&region, voxel, turn, has_molecule<PLAIN>(work, job), &poses);
         pose_energies(&around, PLAIN, &poses, energy);
         UNROLL
         for (int g = 0; g < GROUP; g++)
             if (wanted >> g & 1)
-                work.map[size_t(brick) * BRICK_VOXELS + first + g * WARP] =
+                work.map[size_t(brick) * BRICK_VOXELS + voxel[g]] =
                     float(energy[g]) + offset;
     }
 }
@@ -103,14 +121,36 @@ template <bool PLAIN> FORMULA void survey_turn(const Work &work, int brick, int 
                 turn == 0 ? energies[i * WARP] : pp_min(found[i * WARP], energies[i * WARP]);
 }
 
+FORMULA void scout_brick(const Work &work, int brick)
+{
+    static_assert(SCOUTS == WARP * POSES, "one group for each thread");
+    const WidomJob *job = job_of(work, brick);
+    const Field *field = &work.batch.field;
+    const Box box = voxel_box(&field->hosts[job->host].grid, job, brick, 0, BRICK_VOXELS).box;
+    const Surroundings near = surround(work, job, &box, rough_terms(field), ROUGH_LIST);
+    Poses poses;
+    int voxel[POSES];
+    send_scouts(&near, &box, lane_index() * POSES, &poses, voxel);
+    const Surroundings around = surround(work, job, &box, survey_terms(field, job), FULL_LIST);
+    real energy[POSES];
+    pose_energies(&around, false, &poses, energy);
+    UNROLL
+    for (int g = 0; g < GROUP; g++)
+        lower_to(&work.found[size_t(brick) * BRICK_VOXELS + voxel[g]],
+                 float(energy[g]) + job->survey_offset);
+}
+
 template <bool PLAIN>
 __global__ void __launch_bounds__(THREADS, BLOCKS_A_PROCESSOR<PLAIN>) survey_bricks(const Work work)
 {
     for (int brick; (brick = take_next(work.next)) < work.batch.brick_count;) {
         const WidomJob *job = job_of(work, brick);
-        for (int turn = 0; job->active && is_plain(work, job) == PLAIN && turn < job->most_turns;
-             turn++)
+        if (!job->active || is_plain(work, job) != PLAIN)
+            continue;
+        for (int turn = 0; turn < job->most_turns; turn++)
             survey_turn<PLAIN>(work, brick, turn);
+        if (has_molecule<PLAIN>(work, job))
+            scout_brick(work, brick);
     }
 }
 
@@ -195,15 +235,6 @@ FORMULA void count_tickets(const Work &work, int brick, uint32_t *tickets)
     __syncwarp();
 }
 
-/* Floats order as signed integers do when positive, and against unsigned ones when negative. */
-FORMULA void lower_to(float *entry, float energy)
-{
-    if (__float_as_int(energy) >= 0)
-        atomicMin(reinterpret_cast<int *>(entry), __float_as_int(energy));
-    else
-        atomicMax(reinterpret_cast<unsigned *>(entry), __float_as_uint(energy));
-}
-
 /* Adds this thread's insertions in one box to `sums`: the weight, and the weighted energy. */
 template <bool PLAIN>
 FORMULA void sample_box(const Work &work, const WidomTask *task, const uint32_t *tickets,
@@ -219,29 +250,32 @@ FORMULA void sample_box(const Work &work, const WidomTask *task, const uint32_t 
         return;
     const VoxelBox region =
         voxel_box(&field->hosts[job->host].grid, job, task->brick, first_voxel, voxels);
-    Surroundings around = surroundings_of(field, job->host, job->guest, &region.box,
-                                          all_terms(field, &field->guests[job->guest]));
-    gather(&around, &region.box, own_list(work));
-    const size_t brick_start = size_t(task->brick) * BRICK_VOXELS;
+    const bool molecule = has_molecule<PLAIN>(work, job);
+    const Surroundings around =
+        surround(work, job, &region.box, all_terms(field, &field->guests[job->guest]), FULL_LIST);
+    const Surroundings near =
+        molecule ? surround(work, job, &region.box, rough_terms(field), ROUGH_LIST) : around;
     for (int done = 0; __any_sync(WHOLE_WARP, done < count); done += GROUP) {
-        Poses poses;
-        int voxel[GROUP];
+        Insertions drawn;
         UNROLL
         for (int g = 0; g < GROUP; g++) {
-            voxel[g] = drawn_voxel(draw, first + done + g, tickets, first_voxel, voxels);
-            draw_pose(draw, first + done + g, &region, voxel[g], PLAIN, &poses, g);
+            drawn.voxel[g] = drawn_voxel(draw, first + done + g, tickets, first_voxel, voxels);
+            draw_points(draw, first + done + g, molecule, &drawn, g);
         }
-        real energy[POSES];
+        Poses poses;
+        real energy[POSES], factor[POSES];
+        choose_poses(&near, &drawn, &region, job->temperature, molecule, &poses, factor);
         pose_energies(&around, PLAIN, &poses, energy);
         UNROLL
         for (int g = 0; g < GROUP; g++) {
             if (done + g >= count)
                 continue;
-            const double weight = insertion_weight(draw, energy[g], tickets, voxel[g]);
+            const double weight =
+                factor[g] * insertion_weight(draw, energy[g], tickets, drawn.voxel[g]);
             sums->x += weight;
             sums->y += weight * energy[g];
-            if (float(energy[g]) < __ldcg(&work.found[brick_start + voxel[g]]))
-                lower_to(&work.found[brick_start + voxel[g]], float(energy[g]));
+            lower_to(&work.found[size_t(task->brick) * BRICK_VOXELS + drawn.voxel[g]],
+                     float(energy[g]));
         }
     }
 }
@@ -258,7 +292,7 @@ __global__ void __launch_bounds__(THREADS, BLOCKS_A_PROCESSOR<PLAIN>)
         if (is_plain(work, job) != PLAIN)
             continue;
         count_tickets(work, task->brick, tickets);
-        const BlockDraw draw = block_draw(job, task, tickets, PLAIN, lane_index());
+        const BlockDraw draw = block_draw(job, task, tickets, has_molecule<PLAIN>(work, job), lane_index());
         double2 sums = {0, 0};
         for (int first_voxel = 0; first_voxel < BRICK_VOXELS; first_voxel += task->box_voxels)
             sample_box<PLAIN>(work, task, tickets, &draw, first_voxel, &sums);

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 /* Each step tries this many poses around the best so far, in a range that shrinks. */
-enum { TRIES = 32 };
+enum { TRIALS = 32 };
 
 typedef struct {
     real across[2]; /* on the disc */
@@ -57,34 +57,33 @@ static void nudge(Trial *trial, const real uniform[3], real angle)
 /* An `angle` of 0 asks for any orientation. */
 static Trial next_trial(Descent *descent, real range, real angle)
 {
-    static const uint32_t unshifted[3] = {0};
     Trial trial = descent->best;
     real place[3], uniform[3];
-    nth_position(unshifted, descent->tried, place);
-    nth_orientation(unshifted, descent->tried++, uniform);
+    nth_position(descent->tried, place);
+    nth_orientation(descent->tried++, uniform);
     for (int k = 0; k < 2; k++)
         trial.across[k] += range * descent->radius * (2 * place[k] - 1);
     const real out =
         pp_sqrt(pp_square(trial.across[0]) + pp_square(trial.across[1])) / descent->radius;
     for (int k = 0; k < 2 && out > 1; k++)
         trial.across[k] /= out;
-    if (descent->around.guest->radius > 0 && angle > 0)
+    if (is_molecule(descent->around.guest) && angle > 0)
         nudge(&trial, uniform, angle);
-    else if (!descent->around.guest->plain)
+    else if (is_molecule(descent->around.guest))
         rotation_from(uniform, trial.turn);
     return trial;
 }
 
 static void step(Descent *descent, real range, real angle)
 {
-    Trial trials[TRIES];
-    for (int i = 0; i < TRIES; i++)
+    Trial trials[TRIALS];
+    for (int i = 0; i < TRIALS; i++)
         trials[i] = next_trial(descent, range, angle);
-    for (int first = 0; first < TRIES; first += POSES) {
+    for (int first = 0; first < TRIALS; first += POSES) {
         Poses poses;
         real energy[POSES];
         for (int i = 0; i < POSES; i++) {
-            const Trial *trial = &trials[(first + i) % TRIES];
+            const Trial *trial = &trials[(first + i) % TRIALS];
             for (int k = 0; k < 3; k++)
                 poses.position[k][i] = trial->across[0] * descent->basis[0][k] +
                                        trial->across[1] * descent->basis[1][k];
@@ -94,7 +93,7 @@ static void step(Descent *descent, real range, real angle)
         pose_energies(&descent->around, descent->around.guest->plain, &poses, energy);
         for (int i = 0; i < POSES; i++)
             if (energy[i] < descent->best.energy) {
-                descent->best = trials[(first + i) % TRIES];
+                descent->best = trials[(first + i) % TRIALS];
                 descent->best.energy = energy[i];
             }
     }
@@ -117,7 +116,7 @@ static bool passable(const Field *field, int host, int guest, const Window *wind
     gather(&descent.around, &box, list);
     span_disc(window->normal, descent.basis);
 
-    const bool turns = descent.around.guest->radius > 0;
+    const bool turns = is_molecule(descent.around.guest);
     const int wide_steps = turns ? 4 : 1, steps = turns ? 13 : 3;
     real range = turns ? 0.5f : 1;
     for (int i = 0; i < steps && descent.best.energy >= limit; i++) {

@@ -9,7 +9,7 @@
    repulsion could fall into the atom and gain energy without limit. */
 #define HARD_CORE 1.0f
 
-/* Relative to the centre of the box. A plain guest needs no orientation. */
+/* Relative to the centre of the box. Only a molecule needs an orientation. */
 typedef struct {
     real position[3][POSES];
     real turn[3][3][POSES];
@@ -69,13 +69,50 @@ FORMULA bool is_inner(const Box *box, const real at[3], Terms terms, real guest_
                          : at[0] * at[0] + at[1] * at[1] + at[2] * at[2] < clear * pp_abs(clear);
 }
 
-FORMULA void orient(Poses *poses, int slot, const real uniform[3])
+/* `a`, `b` and `c` run from −1 to 1 along the box's edges. */
+FORMULA void set_position(const Box *box, real a, real b, real c, Poses *poses, int slot)
 {
-    real matrix[3][3];
-    rotation_from(uniform, matrix);
+    UNROLL
+    for (int k = 0; k < 3; k++)
+        poses->position[k][slot] =
+            a * box->half_edge[0][k] + b * box->half_edge[1][k] + c * box->half_edge[2][k];
+}
+
+FORMULA void set_turn(Poses *poses, int slot, real matrix[3][3])
+{
     UNROLL
     for (int k = 0; k < 9; k++)
         poses->turn[k / 3][k % 3][slot] = matrix[k / 3][k % 3];
+}
+
+FORMULA void orient(Poses *poses, real uniform[3][POSES])
+{
+    for (int slot = 0; slot < POSES; slot++) {
+        const real own[3] = {uniform[0][slot], uniform[1][slot], uniform[2][slot]};
+        real matrix[3][3];
+        rotation_from(own, matrix);
+        set_turn(poses, slot, matrix);
+    }
+}
+
+FORMULA void site_places(const FieldSite *given, const Poses *poses, real place[3][POSES])
+{
+    const real body[3] = {(real)given->position[0], (real)given->position[1],
+                          (real)given->position[2]};
+    UNROLL
+    for (int k = 0; k < 3; k++)
+        for (int i = 0; i < POSES; i++)
+            place[k][i] = poses->position[k][i] + poses->turn[k][0][i] * body[0] +
+                          poses->turn[k][1][i] * body[1] + poses->turn[k][2][i] * body[2];
+}
+
+FORMULA void store_energies(const SiteGroup *site, real energy[POSES])
+{
+    const reals overlap = reals_all(OVERLAP_ENERGY);
+    UNROLL
+    for (int g = 0; g < GROUP; g++)
+        reals_store(&energy[g * LANES],
+                    reals_if_less(site->energy[g], overlap, site->energy[g], overlap));
 }
 
 FORMULA void place_site(SiteGroup *site, const real x[POSES], const real y[POSES],
@@ -123,14 +160,11 @@ FORMULA void add_electrostatic_site(const Surroundings *around, const FieldSite 
 FORMULA void add_site(const Surroundings *around, const FieldSite *given, const Poses *poses,
                       SiteGroup *site)
 {
-    const real body[3] = {(real)given->position[0], (real)given->position[1],
-                          (real)given->position[2]};
     real place[3][POSES];
-    UNROLL
-    for (int k = 0; k < 3; k++)
-        for (int i = 0; i < POSES; i++)
-            place[k][i] = poses->position[k][i] + poses->turn[k][0][i] * body[0] +
-                          poses->turn[k][1][i] * body[1] + poses->turn[k][2][i] * body[2];
+    if (is_molecule(around->guest))
+        site_places(given, poses, place);
+    else
+        memcpy(place, poses->position, sizeof place);
     place_site(site, place[0], place[1], place[2]);
     const PairTerms *row = &around->field->pairs[given->first_pair];
     if (around->terms.charges && given->charge != 0)
@@ -157,11 +191,7 @@ FORMULA void pose_energies(const Surroundings *around, bool plain, const Poses *
         for (int s = 0; s < around->guest->site_count; s++)
             add_site(around, &around->field->sites[around->guest->first_site + s], poses, &site);
     }
-    const reals overlap = reals_all(OVERLAP_ENERGY);
-    UNROLL
-    for (int g = 0; g < GROUP; g++)
-        reals_store(&energy[g * LANES],
-                    reals_if_less(site.energy[g], overlap, site.energy[g], overlap));
+    store_energies(&site, energy);
 }
 
 #endif

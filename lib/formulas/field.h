@@ -47,6 +47,12 @@ typedef struct {
     bool plain; /* one site, no charge and no shift, which has a faster loop */
 } FieldGuest;
 
+/* Whether its orientation matters. */
+FORMULA bool is_molecule(const FieldGuest *guest)
+{
+    return guest->radius > 0;
+}
+
 /* Many hosts and guests in shared arrays, so that one launch can serve them all. */
 typedef struct {
     const FieldHost *hosts;

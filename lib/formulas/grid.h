@@ -38,7 +38,6 @@ FORMULA void fill_poses(const Surroundings *around, const GridPart *part, const 
 {
     Poses poses;
     int place[POSES];
-    memset(poses.turn, 0, sizeof poses.turn);
     for (int slot = 0; slot < POSES; slot++) {
         const int point = first + slot * stride, row = point / part->tile[2];
         const int within[3] = {row / part->tile[1], row % part->tile[1], point % part->tile[2]};

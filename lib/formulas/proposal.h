@@ -18,6 +18,12 @@ FORMULA float falloff(float y)
            (1 - part * (0.6713f - 0.1713f * part));
 }
 
+/* For a coldest rung at this temperature. */
+FORMULA float steepness_at(double temperature)
+{
+    return (float)(1 / (8 * M_LN2 * temperature));
+}
+
 /* `excess` is an energy above some reference. An infinite one is out of bounds, and weighs 0. */
 FORMULA void rung_weights(float excess, float steepness, float weight[RUNGS])
 {

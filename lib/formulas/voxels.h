@@ -31,36 +31,32 @@ FORMULA VoxelBox voxel_box(const BinGrid *grid, const WidomJob *job, int brick, 
     return result;
 }
 
-/* Sets one pose. `within` runs from 0 to 1 across the voxel. */
-FORMULA void place_in_voxel(const VoxelBox *region, int voxel, const real within[3], Poses *poses,
+/* Sets one pose. `x`, `y` and `z` run from 0 to 1 across the voxel. */
+FORMULA void place_in_voxel(const VoxelBox *region, int voxel, real x, real y, real z, Poses *poses,
                             int slot)
 {
-    real along[3];
-    UNROLL
-    for (int k = 0; k < 3; k++)
-        along[k] =
-            ((real)(voxel_coordinate(voxel, k) & region->side_mask) + within[k]) * region->to_box -
-            1;
-    UNROLL
-    for (int k = 0; k < 3; k++)
-        poses->position[k][slot] = along[0] * region->box.half_edge[0][k] +
-                                   along[1] * region->box.half_edge[1][k] +
-                                   along[2] * region->box.half_edge[2][k];
+    const int mask = region->side_mask;
+    const real a = ((real)(voxel_coordinate(voxel, 0) & mask) + x) * region->to_box - 1,
+               b = ((real)(voxel_coordinate(voxel, 1) & mask) + y) * region->to_box - 1,
+               c = ((real)(voxel_coordinate(voxel, 2) & mask) + z) * region->to_box - 1;
+    set_position(&region->box, a, b, c, poses, slot);
 }
 
-FORMULA void place_at_centre(const VoxelBox *region, int voxel, Poses *poses, int slot)
+/* The survey looks at the centres of voxels. Each of its turns gives a molecule another orientation
+   in every one. */
+FORMULA void place_for_survey(const VoxelBox *region, const int voxel[POSES], int turn, bool molecule,
+                              Poses *poses)
 {
-    const real centre[3] = {0.5f, 0.5f, 0.5f};
-    place_in_voxel(region, voxel, centre, poses, slot);
-}
-
-/* In each of its turns, the survey gives a molecule another orientation in every voxel. */
-FORMULA void orient_for_survey(int voxel, int turn, Poses *poses, int slot)
-{
-    const uint32_t unshifted[3] = {0, 0, 0};
-    real uniform[3];
-    nth_orientation(unshifted, voxel * 17 + turn, uniform);
-    orient(poses, slot, uniform);
+    for (int i = 0; i < POSES; i++)
+        place_in_voxel(region, voxel[i], 0.5f, 0.5f, 0.5f, poses, i);
+    if (!molecule)
+        return;
+    real uniform[3][POSES];
+    UNROLL
+    for (int k = 0; k < 3; k++)
+        for (int i = 0; i < POSES; i++)
+            uniform[k][i] = kronecker_value(0, FIRST_TURN_DIMENSION + k, voxel[i] * 17 + turn);
+    orient(poses, uniform);
 }
 
 /* The extra turns are for voxels that a better orientation might bring below the barrier. */

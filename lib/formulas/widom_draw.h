@@ -16,24 +16,23 @@ enum { DRAW_START, DRAW_POSITION, DRAW_ORIENTATION };
 typedef struct {
     double count, start;
     double first_ticket, ticket_step; /* of insertion 0, were it in this brick */
-    uint32_t shift[3], turn_shift[3];
+    uint32_t shift[KRONECKER_DIMENSIONS];
     double reference, inverse_temperature;
 } BlockDraw;
 
 FORMULA BlockDraw block_draw(const WidomJob *job, const WidomTask *task, const uint32_t *tickets,
-                             bool plain, int block)
+                             bool molecule, int block)
 {
     const uint32_t brick = (uint32_t)(task->brick - job->first_brick);
     const RandomBits start = philox(job->key, 0, (uint32_t)block, job->round, DRAW_START);
     const RandomBits shift = philox(job->key, brick, (uint32_t)block, job->round, DRAW_POSITION);
     const RandomBits turn =
-        plain ? shift : philox(job->key, brick, (uint32_t)block, job->round, DRAW_ORIENTATION);
+        molecule ? philox(job->key, brick, (uint32_t)block, job->round, DRAW_ORIENTATION) : shift;
     BlockDraw draw = {(double)block_insertions(job->insertions, block),
                       unit_interval(start.word[0]),
                       0,
                       0,
-                      {shift.word[0], shift.word[1], shift.word[2]},
-                      {turn.word[0], turn.word[1], turn.word[2]},
+                      {shift.word[0], shift.word[1], shift.word[2], turn.word[0], turn.word[1], turn.word[2], turn.word[3]},
                       job->reference,
                       1 / job->temperature};
     draw.ticket_step = tickets[BRICK_VOXELS] / ((task->high - task->low) * draw.count);
@@ -71,16 +70,23 @@ FORMULA int drawn_voxel(const BlockDraw *draw, int64_t insertion, const uint32_t
     return voxel;
 }
 
-FORMULA void draw_pose(const BlockDraw *draw, int64_t insertion, const VoxelBox *region, int voxel,
-                       bool plain, Poses *poses, int slot)
+enum { TRIES = 32 }; /* see pose_choice.h */
+
+/* A group of insertions: the voxel of each, and its first point of the Kronecker sequences. */
+typedef struct {
+    int voxel[POSES];
+    uint32_t point[KRONECKER_DIMENSIONS][POSES];
+} Insertions;
+
+/* A molecule takes a point for each of its tries, and one choice among them. */
+FORMULA void draw_points(const BlockDraw *draw, int64_t insertion, bool molecule,
+                         Insertions *drawn, int slot)
 {
-    real uniform[3];
-    nth_position(draw->shift, insertion, uniform);
-    place_in_voxel(region, voxel, uniform, poses, slot);
-    if (plain)
-        return;
-    nth_orientation(draw->turn_shift, insertion, uniform);
-    orient(poses, slot, uniform);
+    UNROLL
+    for (int k = 0; k < KRONECKER_DIMENSIONS; k++)
+        if (k < FIRST_TURN_DIMENSION || molecule)
+            drawn->point[k][slot] = kronecker_point(
+                draw->shift[k], k, molecule && k != CHOICE_DIMENSION ? insertion * TRIES : insertion);
 }
 
 /* Divided by a voxel's tickets, this is the voxel's share of the volume over its probability. */

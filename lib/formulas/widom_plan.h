@@ -15,6 +15,9 @@ enum {
     RUNGS = 5 /* Boltzmann weights at 1, 2, 4 and 8 times a temperature, and an even spread */
 };
 
+/* The lists of neighbours that each thread, or warp, keeps. */
+enum { FULL_LIST, ROUGH_LIST, LISTS };
+
 /* One guest at one temperature in one host. */
 typedef struct {
     int host, guest;
@@ -32,7 +35,7 @@ typedef struct {
     uint32_t round;
     uint64_t insertions;
     float reference;      /* the map's lowest energy; weights are relative to it */
-    float steepness;      /* 1/(8·T·ln 2), at the temperature of the coldest rung */
+    float steepness;      /* see steepness_at */
     float rise;           /* the most that the map climbs from one voxel to the next */
     float mixture[RUNGS]; /* what each rung's weight is multiplied by */
 } WidomJob;

@@ -44,7 +44,7 @@ static Directions even_directions(void)
 static Directions turned(const Directions *even, int turn)
 {
     real uniform[3], matrix[3][3];
-    nth_orientation((const uint32_t[3]){0}, turn, uniform);
+    nth_orientation(turn, uniform);
     rotation_from(uniform, matrix);
     Directions result = {.count = POINTS};
     for (int k = 0; k < 3; k++)

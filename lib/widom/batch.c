@@ -68,11 +68,11 @@ static Extras prepare_job(const Corrections *corrections, const Field *field, Wi
     job->screening_reach = (float)fmin(field->cutoff, 0.9 * totals.size);
     job->survey_reach = (float)reach;
     job->survey_offset = (float)(tail_beyond(&totals, reach) - tail);
-    job->turns = guest->radius > 0 ? TURNS : 1;
+    job->turns = is_molecule(guest) ? TURNS : 1;
     job->most_turns =
-        guest->radius > 0 && corrections->block_pockets ? TURNS_FOR_POCKETS : job->turns;
+        is_molecule(guest) && corrections->block_pockets ? TURNS_FOR_POCKETS : job->turns;
     job->low_enough = (float)surely_below(extras.barrier);
-    job->cost = guest->plain ? 1 : guest->site_count * (guest->charged ? 2 : 1);
+    job->cost = guest->plain ? 1 : guest->site_count * (guest->charged ? 2 : 1) * (is_molecule(guest) ? 2 : 1);
     job->active = true;
     return extras;
 }

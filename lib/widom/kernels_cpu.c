@@ -1,8 +1,8 @@
 /* Widom insertion on the CPU. Compiled once for each instruction set and precision. */
 #include "base/memory.h"
 #include "field/gather.h"
-#include "formulas/proposal.h"
-#include "formulas/widom_draw.h"
+#include "formulas/pose_choice.h"
+#include "formulas/scouts.h"
 
 #include <omp.h>
 #include <stdlib.h>
@@ -14,7 +14,7 @@ typedef struct {
     float *map;   /* fixed during a round */
     float *found; /* the map, lowered by the round's insertions */
     float *lowest;
-    Neighbor *lists; /* one for each thread */
+    Neighbor *lists; /* LISTS for each thread */
     size_t list_size;
 } State;
 
@@ -28,7 +28,7 @@ static const char *open_batch(void **handle, const WidomBatch *batch)
                      .lowest = allocate(bricks, sizeof(float)),
                      .list_size = (size_t)batch->field.most_neighbors};
     state->lists =
-        reallocate(NULL, state->list_size * (size_t)omp_get_max_threads(), sizeof(Neighbor));
+        reallocate(NULL, LISTS * state->list_size * (size_t)omp_get_max_threads(), sizeof(Neighbor));
     *handle = state;
     return NULL;
 }
@@ -48,15 +48,17 @@ static const WidomJob *job_of(const State *state, int brick)
     return &state->batch->jobs[state->batch->job_of_brick[brick]];
 }
 
-static bool is_plain(const State *state, const WidomJob *job)
+static const FieldGuest *guest_of(const State *state, const WidomJob *job)
 {
-    return state->batch->field.guests[job->guest].plain;
+    return &state->batch->field.guests[job->guest];
 }
 
-static Surroundings surround(const State *state, const WidomJob *job, const Box *box, Terms terms)
+static Surroundings surround(const State *state, const WidomJob *job, const Box *box, Terms terms,
+                             int list)
 {
     Surroundings around = surroundings_of(&state->batch->field, job->host, job->guest, box, terms);
-    gather(&around, box, &state->lists[state->list_size * (size_t)omp_get_thread_num()]);
+    gather(&around, box,
+           &state->lists[state->list_size * (size_t)(LISTS * omp_get_thread_num() + list)]);
     return around;
 }
 
@@ -80,18 +82,32 @@ static void survey_voxels(const State *state, int brick, int turn, const VoxelLi
         return;
     const VoxelBox region =
         voxel_box(&state->batch->field.hosts[job->host].grid, job, brick, 0, BRICK_VOXELS);
-    const Surroundings around = surround(state, job, &region.box, terms);
-    const bool plain = around.guest->plain;
+    const Surroundings around = surround(state, job, &region.box, terms, FULL_LIST);
     for (int first = 0; first < list->count; first += POSES) {
         Poses poses;
         real energy[POSES];
-        for (int i = 0; i < POSES; i++)
-            place_at_centre(&region, list->voxel[first + i], &poses, i);
-        for (int i = 0; i < POSES && !plain; i++)
-            orient_for_survey(list->voxel[first + i], turn, &poses, i);
+        place_for_survey(&region, &list->voxel[first], turn, is_molecule(around.guest), &poses);
         energies_of(&around, &poses, energy);
         for (int i = 0; i < POSES && first + i < list->count; i++)
             energies[list->voxel[first + i]] = (float)energy[i] + offset;
+    }
+}
+
+static void scout_brick(const State *state, int brick, float *found)
+{
+    const WidomJob *job = job_of(state, brick);
+    const Field *field = &state->batch->field;
+    const Box box = voxel_box(&field->hosts[job->host].grid, job, brick, 0, BRICK_VOXELS).box;
+    const Surroundings around = surround(state, job, &box, survey_terms(field, job), FULL_LIST),
+                       near = surround(state, job, &box, rough_terms(field), ROUGH_LIST);
+    for (int first = 0; first < SCOUTS; first += POSES) {
+        Poses poses;
+        int voxel[POSES];
+        real energy[POSES];
+        send_scouts(&near, &box, first, &poses, voxel);
+        energies_of(&around, &poses, energy);
+        for (int i = 0; i < POSES; i++)
+            found[voxel[i]] = pp_min(found[voxel[i]], (float)energy[i] + job->survey_offset);
     }
 }
 
@@ -119,6 +135,8 @@ static void survey_brick(const State *state, int brick)
         for (int voxel = 0; voxel < BRICK_VOXELS; voxel++)
             found[voxel] = energies[voxel] < found[voxel] ? energies[voxel] : found[voxel];
     }
+    if (is_molecule(guest_of(state, job)))
+        scout_brick(state, brick, found);
 }
 
 static const char *survey(void *handle)
@@ -220,24 +238,27 @@ typedef struct {
     const WidomTask *task;
     uint32_t tickets[BRICK_VOXELS + 1];
     BlockDraw draws[BLOCKS];
-    Surroundings around;
-    Poses poses;
-    int voxel[POSES], block[POSES], queued;
+    VoxelBox region;
+    Surroundings around, near;
+    Insertions drawn;
+    int block[POSES], queued;
     BlockSums sums;
 } Sampling;
 
 static void score_queue(Sampling *work)
 {
     float *found = &work->state->found[(size_t)work->task->brick * BRICK_VOXELS];
-    real energies[POSES];
-    energies_of(&work->around, &work->poses, energies);
+    Poses poses;
+    real energies[POSES], factor[POSES];
+    choose_poses(&work->near, &work->drawn, &work->region, work->job->temperature, is_molecule(work->around.guest), &poses, factor);
+    energies_of(&work->around, &poses, energies);
     for (int i = 0; i < work->queued; i++) {
         const real energy = energies[i];
         const double weight =
-            insertion_weight(&work->draws[work->block[i]], energy, work->tickets, work->voxel[i]);
+            factor[i] * insertion_weight(&work->draws[work->block[i]], energy, work->tickets, work->drawn.voxel[i]);
         work->sums.weight[work->block[i]] += weight;
         work->sums.weighted_energy[work->block[i]] += weight * energy;
-        lower_to(&found[work->voxel[i]], (float)energy);
+        lower_to(&found[work->drawn.voxel[i]], (float)energy);
     }
     work->queued = 0;
 }
@@ -250,22 +271,25 @@ static void sample_box(Sampling *work, int first_voxel)
     const double to = voxel_place(task, work->tickets, first_voxel + task->box_voxels);
     if (from >= to)
         return;
-    const VoxelBox region = voxel_box(&field->hosts[work->job->host].grid, work->job, task->brick,
+    work->region = voxel_box(&field->hosts[work->job->host].grid, work->job, task->brick,
                                       first_voxel, task->box_voxels);
-    const bool plain = is_plain(work->state, work->job);
+    const bool molecule = is_molecule(guest_of(work->state, work->job));
     work->around.field = NULL; /* a box with no insertion needs no search */
     for (int block = 0; block < BLOCKS; block++) {
         const BlockDraw *draw = &work->draws[block];
         const int64_t end = first_insertion(draw, to);
         for (int64_t insertion = first_insertion(draw, from); insertion < end; insertion++) {
-            if (!work->around.field)
-                work->around = surround(work->state, work->job, &region.box,
-                                        all_terms(field, &field->guests[work->job->guest]));
+            if (!work->around.field) {
+                work->around = surround(work->state, work->job, &work->region.box,
+                                        all_terms(field, &field->guests[work->job->guest]), FULL_LIST);
+                if (molecule)
+                    work->near = surround(work->state, work->job, &work->region.box, rough_terms(field), ROUGH_LIST);
+            }
             const int slot = work->queued++;
             work->block[slot] = block;
-            work->voxel[slot] =
+            work->drawn.voxel[slot] =
                 drawn_voxel(draw, insertion, work->tickets, first_voxel, task->box_voxels);
-            draw_pose(draw, insertion, &region, work->voxel[slot], plain, &work->poses, slot);
+            draw_points(draw, insertion, molecule, &work->drawn, slot);
             if (work->queued == POSES)
                 score_queue(work);
         }
@@ -285,7 +309,7 @@ static void sample_task(const State *state, const WidomTask *task, BlockSums *su
         work.tickets[voxel + 1] += work.tickets[voxel];
     for (int block = 0; block < BLOCKS; block++)
         work.draws[block] =
-            block_draw(work.job, task, work.tickets, is_plain(state, work.job), block);
+            block_draw(work.job, task, work.tickets, is_molecule(guest_of(state, work.job)), block);
 
     for (int first_voxel = 0; first_voxel < BRICK_VOXELS; first_voxel += task->box_voxels)
         sample_box(&work, first_voxel);

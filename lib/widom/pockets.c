@@ -259,7 +259,7 @@ bool find_pockets(const Field *field, const WidomJob *job, const WindowKernels *
     /* Half an ångström off a window's axis, the repulsion is up to three times that on it. A
        molecule's map also misses its best orientation. */
     const double top =
-        (field->guests[job->guest].radius > 0 ? 8 : 3) * (fabs(barrier) + ATTRACTION);
+        (is_molecule(&field->guests[job->guest]) ? 8 : 3) * (fabs(barrier) + ATTRACTION);
     int count;
     int *order = sort_voxels(&land, top, &count);
     land.flooded = reallocate(NULL, (size_t)count, sizeof *land.flooded);

@@ -1,6 +1,7 @@
 #include "widom/schedule.h"
 
 #include "crystal/crystal.h"
+#include "formulas/proposal.h"
 
 /* A voxel's centre can lie some thousand kelvin above the floor of a well inside it. The hottest
    rung, at eight times this temperature, still visits such a voxel. */
@@ -17,22 +18,19 @@ static const double ROOM_TEMPERATURE = 290, COLDEST_SIZED = 15;
 /* In units of T. At 4, errors over CoRE MOF 2019 begin to show outliers; 2 costs 15% more. */
 static const double RISE = 2;
 static const double LOG_NO_PORES = -69.0776; /* W below 1e-30 is reported as 0 */
-/* A molecule's pilots must also find each voxel's best orientation. */
-static const double ORIENTATION_EFFORT = 8;
 enum { MOST_PILOTS = 24 };
 
 static void set_guide(Schedule *schedule, WidomJob *job, double temperature)
 {
     schedule->guide_temperature = fmax(temperature, job->temperature);
     job->rise = (float)(RISE * schedule->guide_temperature);
-    job->steepness = (float)(1 / (8 * M_LN2 * schedule->guide_temperature));
+    job->steepness = steepness_at(schedule->guide_temperature);
 }
 
 void schedule_start(Schedule *schedule, const Goal *goal, double log_negligible, WidomJob *job)
 {
     *schedule = (Schedule){.goal = *goal,
                            .log_negligible = fmax(log_negligible, LOG_NO_PORES),
-                           .effort = job->turns > 1 ? ORIENTATION_EFFORT : 1,
                            .last_reference = INFINITY,
                            .piloting = true};
     set_guide(schedule, job, FIRST_GUIDE);
@@ -57,7 +55,7 @@ void schedule_round(Schedule *schedule, double busy_voxels, WidomJob *job)
     const double narrowing =
         pow(fmax(1, ROOM_TEMPERATURE / fmax(schedule->guide_temperature, COLDEST_SIZED)), 1.5);
     const double least =
-        schedule->effort *
+        
         fmax(narrowing * fmax(LEAST_INSERTIONS, BLOCKS * bricks), A_BUSY_VOXEL * busy_voxels);
     const bool missed_before = !schedule->piloting;
     schedule->piloting = schedule->piloting && needs_pilot(schedule, job);

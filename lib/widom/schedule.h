@@ -19,7 +19,6 @@ typedef struct {
 typedef struct {
     Goal goal;
     double log_negligible;    /* a W below this is reported as 0 */
-    double effort;            /* scales the pilots */
     double guide_temperature; /* of the coldest rung */
     float last_reference;
     double last_error;
