@@ -252,28 +252,27 @@ FORMULA void sample_box(const Work &work, const WidomTask *task, const uint32_t 
         voxel_box(&field->hosts[job->host].grid, job, task->brick, first_voxel, voxels);
     const bool molecule = has_molecule<PLAIN>(work, job);
     const Surroundings around =
-        surround(work, job, &region.box, all_terms(field, &field->guests[job->guest]), FULL_LIST);
+        surround(work, job, &region.box, round_terms(field, job), FULL_LIST);
     const Surroundings near =
         molecule ? surround(work, job, &region.box, rough_terms(field), ROUGH_LIST) : around;
     for (int done = 0; __any_sync(WHOLE_WARP, done < count); done += GROUP) {
         Insertions drawn;
         UNROLL
-        for (int g = 0; g < GROUP; g++) {
-            drawn.voxel[g] = drawn_voxel(draw, first + done + g, tickets, first_voxel, voxels);
-            draw_points(draw, first + done + g, molecule, &drawn, g);
-        }
+        for (int g = 0; g < GROUP; g++)
+            draw_insertion(draw, first + done + g, molecule, &drawn, g);
+        find_voxels(&drawn, tickets, first_voxel, voxels);
         Poses poses;
         real energy[POSES], factor[POSES];
         choose_poses(&near, &drawn, &region, job->temperature, molecule, &poses, factor);
         pose_energies(&around, PLAIN, &poses, energy);
+        double weight[POSES];
+        weigh_insertions(job, &drawn, tickets, factor, energy, weight);
         UNROLL
         for (int g = 0; g < GROUP; g++) {
             if (done + g >= count)
                 continue;
-            const double weight =
-                factor[g] * insertion_weight(draw, energy[g], tickets, drawn.voxel[g]);
-            sums->x += weight;
-            sums->y += weight * energy[g];
+            sums->x += weight[g];
+            sums->y += weight[g] * energy[g];
             lower_to(&work.found[size_t(task->brick) * BRICK_VOXELS + drawn.voxel[g]],
                      float(energy[g]));
         }

@@ -22,33 +22,56 @@ FORMULA reals distance_squared(const SiteGroup *site, int g, const Neighbor *ato
            site->y[g] * atom->minus_twice[1] + site->z[g] * atom->minus_twice[2];
 }
 
-/* For a guest of one site and no shift. The cutoff is cheapest as a predicate on the GPU, and as a
-   mask on the CPU. */
+FORMULA reals lennard_jones(reals inverse2, real c12, real c6)
+{
+    const reals inverse6 = inverse2 * inverse2 * inverse2;
+    return (c12 * inverse6 - c6) * inverse6;
+}
+
+/* add_plain_pairs is for a guest of one site and no shift. */
+#ifdef __CUDACC__
+
+/* The cutoff is cheapest as a predicate. */
 FORMULA void add_plain_pairs(SiteGroup *site, NeighborList list, bool test_cutoff, real cutoff)
 {
-    const reals limit = reals_all(cutoff * cutoff);
     UNROLL_ON_GPU(4)
     for (const Neighbor *next = list.first; next != list.end; next++) {
         const Neighbor atom = *next;
         UNROLL
         for (int g = 0; g < GROUP; g++) {
-            const reals r2 = distance_squared(site, g, &atom);
-            reals inverse2 = reals_reciprocal(r2);
-            if (test_cutoff && LANES > 1)
-                inverse2 = reals_if_less(r2, limit, inverse2, reals_all(0));
-            const reals inverse6 = inverse2 * inverse2 * inverse2;
-            const reals added = site->energy[g] + (atom.c12 * inverse6 - atom.c6) * inverse6;
-            site->energy[g] = test_cutoff && LANES == 1
-                                  ? reals_if_less(r2, limit, added, site->energy[g])
-                                  : added;
+            const real r2 = distance_squared(site, g, &atom);
+            const real added =
+                site->energy[g] + lennard_jones(reals_reciprocal(r2), atom.c12, atom.c6);
+            site->energy[g] = !test_cutoff || r2 < cutoff * cutoff ? added : site->energy[g];
         }
     }
 }
 
-FORMULA reals within(reals r2, real cutoff, reals value)
+#else
+
+/* Each atom's energy is added a turn after its division began, which saves waiting for it. */
+FORMULA void add_plain_pairs(SiteGroup *site, NeighborList list, bool test_cutoff, real cutoff)
 {
-    return reals_if_less(r2, reals_all(cutoff * cutoff), value, reals_all(0));
+    reals inverse2[GROUP] = {{0}};
+    real c12 = 0, c6 = 0;
+    for (const Neighbor *atom = list.first; atom != list.end; atom++) {
+        UNROLL
+        for (int g = 0; g < GROUP; g++) {
+            site->energy[g] += lennard_jones(inverse2[g], c12, c6);
+            const reals r2 = distance_squared(site, g, atom);
+            inverse2[g] = reals_reciprocal(r2);
+            if (test_cutoff)
+                inverse2[g] = reals_within(r2, cutoff, inverse2[g]);
+        }
+        c12 = atom->c12;
+        c6 = atom->c6;
+    }
+    UNROLL
+    for (int g = 0; g < GROUP; g++)
+        site->energy[g] += lennard_jones(inverse2[g], c12, c6);
 }
+
+#endif
 
 /* For any site, with `row` of the table of pairs. If `charged`, `coupling` is its charge times
    Coulomb's constant, and `closest` is lowered to the least r² met. */
@@ -65,11 +88,10 @@ FORMULA void add_site_pairs(SiteGroup *site, NeighborList list, const PairTerms 
             const reals r2 = distance_squared(site, g, &atom);
             const reals inverse = charged ? reals_rsqrt(r2) : r2;
             const reals inverse2 = charged ? inverse * inverse : reals_reciprocal(r2);
-            const reals inverse6 = inverse2 * inverse2 * inverse2;
-            site->energy[g] += within(r2, cutoff, (c12 * inverse6 - c6) * inverse6 - shift);
+            site->energy[g] += reals_within(r2, cutoff, lennard_jones(inverse2, c12, c6) - shift);
             if (charged) {
                 site->energy[g] += coupling * atom.charge *
-                                   within(r2, (real)COULOMB_CUTOFF, inverse - smooth_part(r2));
+                                   reals_within(r2, (real)COULOMB_CUTOFF, inverse - smooth_part(r2));
                 closest[g] = reals_min(closest[g], r2);
             }
         }

@@ -37,6 +37,11 @@ FORMULA reals reals_if_less(reals a, reals b, reals then, reals otherwise)
     return a < b ? then : otherwise;
 }
 
+FORMULA reals reals_within(reals square, real cutoff, reals value)
+{
+    return square < cutoff * cutoff ? value : 0;
+}
+
 FORMULA reals reals_min(reals a, reals b)
 {
     return pp_min(a, b);
@@ -97,6 +102,13 @@ FORMULA reals reals_if_less(reals a, reals b, reals then, reals otherwise)
 {
     const lane_mask less = (lane_mask)(a < b);
     return (reals)((less & (lane_mask)then) | (~less & (lane_mask)otherwise));
+}
+
+/* `value` where a squared distance is inside the cutoff, and else 0. Their bits order as they do, and
+   comparing those leaves the multipliers free. */
+FORMULA reals reals_within(reals square, real cutoff, reals value)
+{
+    return (reals)((lane_mask)value & ((lane_mask)square < (lane_mask)reals_all(cutoff * cutoff)));
 }
 
 FORMULA reals reals_min(reals a, reals b)

@@ -29,9 +29,7 @@ FORMULA void add_rough_pairs(SiteGroup *site, NeighborList list, const PairTerms
         UNROLL
         for (int g = 0; g < GROUP; g++) {
             const reals inverse2 = reals_reciprocal(distance_squared(site, g, &atom));
-            const reals inverse6 = inverse2 * inverse2 * inverse2;
-            site->energy[g] +=
-                (c12 * inverse6 - c6) * inverse6 + strength * rough_screened(inverse2);
+            site->energy[g] += lennard_jones(inverse2, c12, c6) + strength * rough_screened(inverse2);
         }
     }
 }

@@ -85,4 +85,9 @@ FORMULA Terms survey_terms(const Field *field, const WidomJob *job)
     return terms;
 }
 
+FORMULA Terms round_terms(const Field *field, const WidomJob *job)
+{
+    return job->pilot ? survey_terms(field, job) : all_terms(field, &field->guests[job->guest]);
+}
+
 #endif

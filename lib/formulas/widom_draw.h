@@ -17,7 +17,6 @@ typedef struct {
     double count, start;
     double first_ticket, ticket_step; /* of insertion 0, were it in this brick */
     uint32_t shift[KRONECKER_DIMENSIONS];
-    double reference, inverse_temperature;
 } BlockDraw;
 
 FORMULA BlockDraw block_draw(const WidomJob *job, const WidomTask *task, const uint32_t *tickets,
@@ -32,9 +31,8 @@ FORMULA BlockDraw block_draw(const WidomJob *job, const WidomTask *task, const u
                       unit_interval(start.word[0]),
                       0,
                       0,
-                      {shift.word[0], shift.word[1], shift.word[2], turn.word[0], turn.word[1], turn.word[2], turn.word[3]},
-                      job->reference,
-                      1 / job->temperature};
+                      {shift.word[0], shift.word[1], shift.word[2], turn.word[0], turn.word[1],
+                       turn.word[2], turn.word[3]}};
     draw.ticket_step = tickets[BRICK_VOXELS] / ((task->high - task->low) * draw.count);
     draw.first_ticket = (draw.start - task->low * draw.count) * draw.ticket_step;
     return draw;
@@ -56,37 +54,41 @@ FORMULA double voxel_place(const WidomTask *task, const uint32_t *tickets, int v
     return pp_min(pp_max(fma(task->high - task->low, share, task->low), task->from), task->to);
 }
 
-FORMULA int drawn_voxel(const BlockDraw *draw, int64_t insertion, const uint32_t *tickets,
-                        int first_voxel, int voxels)
-{
-    /* Rounding must not carry an insertion out of its box. */
-    const double least = tickets[first_voxel], most = tickets[first_voxel + voxels] - 1;
-    double place = draw->first_ticket + (double)insertion * draw->ticket_step;
-    place = place < least ? least : place;
-    const uint32_t ticket = (uint32_t)(place > most ? most : place);
-    int voxel = first_voxel;
-    for (int step = voxels / 2; step > 0; step /= 2)
-        voxel += step & -(int)(tickets[voxel + step] <= ticket);
-    return voxel;
-}
-
 enum { TRIES = 32 }; /* see pose_choice.h */
 
 /* A group of insertions: the voxel of each, and its first point of the Kronecker sequences. */
 typedef struct {
+    double ticket[POSES];
     int voxel[POSES];
     uint32_t point[KRONECKER_DIMENSIONS][POSES];
 } Insertions;
 
 /* A molecule takes a point for each of its tries, and one choice among them. */
-FORMULA void draw_points(const BlockDraw *draw, int64_t insertion, bool molecule,
-                         Insertions *drawn, int slot)
+FORMULA void draw_insertion(const BlockDraw *draw, int64_t insertion, bool molecule,
+                            Insertions *drawn, int slot)
 {
+    drawn->ticket[slot] = draw->first_ticket + (double)insertion * draw->ticket_step;
     UNROLL
     for (int k = 0; k < KRONECKER_DIMENSIONS; k++)
         if (k < FIRST_TURN_DIMENSION || molecule)
             drawn->point[k][slot] = kronecker_point(
                 draw->shift[k], k, molecule && k != CHOICE_DIMENSION ? insertion * TRIES : insertion);
+}
+
+/* Finds whose tickets were drawn. The searches go in step, so that none waits on its own loads. */
+FORMULA void find_voxels(Insertions *drawn, const uint32_t *tickets, int first_voxel, int voxels)
+{
+    /* Rounding must not carry an insertion out of its box. */
+    const double least = tickets[first_voxel], most = tickets[first_voxel + voxels] - 1;
+    uint32_t ticket[POSES];
+    for (int i = 0; i < POSES; i++) {
+        const double place = drawn->ticket[i] < least ? least : drawn->ticket[i];
+        ticket[i] = (uint32_t)(place > most ? most : place);
+        drawn->voxel[i] = first_voxel;
+    }
+    for (int step = voxels / 2; step > 0; step /= 2)
+        for (int i = 0; i < POSES; i++)
+            drawn->voxel[i] += step & -(int)(tickets[drawn->voxel[i] + step] <= ticket[i]);
 }
 
 /* Divided by a voxel's tickets, this is the voxel's share of the volume over its probability. */
@@ -96,14 +98,25 @@ FORMULA double task_scale(const WidomJob *job, const WidomTask *task, const uint
     return tickets[BRICK_VOXELS] / (voxels * (task->high - task->low));
 }
 
-FORMULA double insertion_weight(const BlockDraw *draw, real energy, const uint32_t *tickets,
-                                int voxel)
+/* Completes a pilot's energies, and gives Boltzmann factors over the voxels' tickets. */
+FORMULA void weigh_insertions(const WidomJob *job, const Insertions *drawn, const uint32_t *tickets,
+                              const real factor[POSES], real energy[POSES], double weight[POSES])
 {
-    /* Beyond this the weight is nothing beside the reference's, and exp is slow to say so. */
-    const double exponent = (draw->reference - energy) * draw->inverse_temperature;
-    if (exponent < -200 || energy >= OVERLAP_ENERGY)
-        return 0;
-    return pp_exp(exponent) * real_reciprocal((real)(int32_t)(tickets[voxel + 1] - tickets[voxel]));
+    const double reference = job->reference, inverse_temperature = 1 / job->temperature;
+    const real offset = job->pilot ? job->survey_offset : 0;
+    real share[POSES];
+    for (int i = 0; i < POSES; i++)
+        share[i] = (real)(int32_t)(tickets[drawn->voxel[i] + 1] - tickets[drawn->voxel[i]]);
+    for (int i = 0; i < POSES; i++) {
+        share[i] = energy[i] < OVERLAP_ENERGY ? factor[i] * real_reciprocal(share[i]) : 0;
+        energy[i] += offset;
+    }
+    for (int i = 0; i < POSES; i++) {
+        /* Beyond this the weight is nothing beside the reference's, and exp is slow to say so. */
+        const double exponent = (reference - energy[i]) * inverse_temperature;
+        const double boltzmann = pp_exp(exponent < -200 ? -200 : exponent) * share[i];
+        weight[i] = exponent < -200 ? 0 : boltzmann;
+    }
 }
 
 #endif

@@ -31,7 +31,7 @@ typedef struct {
     int cost; /* of an insertion, in those of a plain guest */
 
     /* The round at hand. */
-    bool active;
+    bool active, pilot; /* a pilot only teaches the map, and makes do with the survey's energies */
     uint32_t round;
     uint64_t insertions;
     float reference;      /* the map's lowest energy; weights are relative to it */

@@ -157,10 +157,15 @@ static void spread_into_map(const State *state, const WidomJob *job, int brick)
         for (int step = 0; step < HALO_SIDE; step++)
             part[axis][step] = halo_part(job, brick, axis, step);
     float halo[HALO_VOXELS], other[HALO_VOXELS];
-    for (int row = 0; row < HALO_PLANE; row++)
-        for (int x = 0; x < HALO_SIDE; x++)
-            halo[row * HALO_SIDE + x] =
-                found[part[0][x] + part[1][row % HALO_SIDE] + part[2][row / HALO_SIDE]];
+    for (int z = 0; z < HALO_SIDE; z++)
+        for (int y = 0; y < HALO_SIDE; y++) {
+            const float *from = &found[part[1][y] + part[2][z]];
+            float *row = &halo[(z * HALO_SIDE + y) * HALO_SIDE];
+            row[0] = from[part[0][0]];
+            for (int x = 0; x < BRICK_SIDE; x += 2) /* such pairs are neighbours in Morton order */
+                memcpy(&row[1 + x], &from[part[0][1] + spread_bits(x)], 2 * sizeof *row);
+            row[HALO_SIDE - 1] = from[part[0][HALO_SIDE - 1]];
+        }
     for (int i = HALO_PLANE; i < HALO_VOXELS - HALO_PLANE; i++)
         other[i] = spread_along(halo, i, HALO_PLANE, job->rise);
     for (int i = HALO_PLANE + HALO_SIDE; i < HALO_VOXELS - HALO_PLANE - HALO_SIDE; i++)
@@ -168,12 +173,14 @@ static void spread_into_map(const State *state, const WidomJob *job, int brick)
     for (int i = HALO_PLANE + 1; i < HALO_VOXELS - HALO_PLANE - 1; i++)
         other[i] = spread_along(halo, i, 1, job->rise);
     const size_t first = (size_t)brick * BRICK_VOXELS;
-    int inside[BRICK_VOXELS];
-    for (int voxel = 0; voxel < BRICK_VOXELS; voxel++) /* apart, so that it vectorises */
-        inside[voxel] = halo_index(voxel);
-    for (int voxel = 0; voxel < BRICK_VOXELS; voxel++)
-        state->map[first + (size_t)voxel] =
-            map_entry(state->found[first + (size_t)voxel], other[inside[voxel]]);
+    float *map = &state->map[first];
+    for (int z = 0; z < BRICK_SIDE; z++)
+        for (int y = 0; y < BRICK_SIDE; y++)
+            for (int x = 0; x < BRICK_SIDE; x += 2)
+                memcpy(&map[spread_bits(x) | spread_bits(y) << 1 | spread_bits(z) << 2],
+                       &other[1 + x + (1 + y) * HALO_SIDE + (1 + z) * HALO_PLANE], 2 * sizeof *map);
+    for (size_t voxel = 0; voxel < BRICK_VOXELS; voxel++)
+        map[voxel] = map_entry(state->found[first + voxel], map[voxel]);
 }
 
 /* The loops keep SUM_LANES partial results, which lets the compiler vectorise them as written. */
@@ -245,20 +252,21 @@ typedef struct {
     BlockSums sums;
 } Sampling;
 
-static void score_queue(Sampling *work)
+static void score_queue(Sampling *work, int first_voxel)
 {
     float *found = &work->state->found[(size_t)work->task->brick * BRICK_VOXELS];
     Poses poses;
-    real energies[POSES], factor[POSES];
-    choose_poses(&work->near, &work->drawn, &work->region, work->job->temperature, is_molecule(work->around.guest), &poses, factor);
-    energies_of(&work->around, &poses, energies);
+    real energy[POSES], factor[POSES];
+    double weight[POSES];
+    find_voxels(&work->drawn, work->tickets, first_voxel, work->task->box_voxels);
+    choose_poses(&work->near, &work->drawn, &work->region, work->job->temperature,
+                 is_molecule(work->around.guest), &poses, factor);
+    energies_of(&work->around, &poses, energy);
+    weigh_insertions(work->job, &work->drawn, work->tickets, factor, energy, weight);
     for (int i = 0; i < work->queued; i++) {
-        const real energy = energies[i];
-        const double weight =
-            factor[i] * insertion_weight(&work->draws[work->block[i]], energy, work->tickets, work->drawn.voxel[i]);
-        work->sums.weight[work->block[i]] += weight;
-        work->sums.weighted_energy[work->block[i]] += weight * energy;
-        lower_to(&found[work->drawn.voxel[i]], (float)energy);
+        work->sums.weight[work->block[i]] += weight[i];
+        work->sums.weighted_energy[work->block[i]] += weight[i] * energy[i];
+        lower_to(&found[work->drawn.voxel[i]], (float)energy[i]);
     }
     work->queued = 0;
 }
@@ -281,21 +289,19 @@ static void sample_box(Sampling *work, int first_voxel)
         for (int64_t insertion = first_insertion(draw, from); insertion < end; insertion++) {
             if (!work->around.field) {
                 work->around = surround(work->state, work->job, &work->region.box,
-                                        all_terms(field, &field->guests[work->job->guest]), FULL_LIST);
+                                        round_terms(field, work->job), FULL_LIST);
                 if (molecule)
                     work->near = surround(work->state, work->job, &work->region.box, rough_terms(field), ROUGH_LIST);
             }
             const int slot = work->queued++;
             work->block[slot] = block;
-            work->drawn.voxel[slot] =
-                drawn_voxel(draw, insertion, work->tickets, first_voxel, task->box_voxels);
-            draw_points(draw, insertion, molecule, &work->drawn, slot);
+            draw_insertion(draw, insertion, molecule, &work->drawn, slot);
             if (work->queued == POSES)
-                score_queue(work);
+                score_queue(work, first_voxel);
         }
     }
     if (work->queued)
-        score_queue(work);
+        score_queue(work, first_voxel);
 }
 
 static void sample_task(const State *state, const WidomTask *task, BlockSums *sums)

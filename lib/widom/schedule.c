@@ -31,10 +31,9 @@ void schedule_start(Schedule *schedule, const Goal *goal, double log_negligible,
 {
     *schedule = (Schedule){.goal = *goal,
                            .log_negligible = fmax(log_negligible, LOG_NO_PORES),
-                           .last_reference = INFINITY,
-                           .piloting = true};
+                           .last_reference = INFINITY};
     set_guide(schedule, job, FIRST_GUIDE);
-    job->active = true;
+    job->active = job->pilot = true;
     job->round = 0;
 }
 
@@ -57,10 +56,10 @@ void schedule_round(Schedule *schedule, double busy_voxels, WidomJob *job)
     const double least =
         
         fmax(narrowing * fmax(LEAST_INSERTIONS, BLOCKS * bricks), A_BUSY_VOXEL * busy_voxels);
-    const bool missed_before = !schedule->piloting;
-    schedule->piloting = schedule->piloting && needs_pilot(schedule, job);
+    const bool missed_before = !job->pilot;
+    job->pilot = job->pilot && needs_pilot(schedule, job);
     schedule->last_reference = job->reference;
-    if (schedule->piloting) {
+    if (job->pilot) {
         job->insertions = (uint64_t)least;
     } else if (goal->insertions) {
         job->insertions = goal->insertions;
@@ -101,7 +100,7 @@ void schedule_judge(Schedule *schedule, const BlockSums *sums, WidomJob *job, Wi
     job->round++;
     /* A find far below the reference overflows the sums. The next round starts from that find. */
     const bool overflowed = estimate.log_boltzmann > 0 && !isfinite(estimate.energy);
-    if (schedule->piloting || overflowed)
+    if (job->pilot || overflowed)
         return;
 
     const double log_bound =

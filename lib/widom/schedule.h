@@ -22,7 +22,6 @@ typedef struct {
     double guide_temperature; /* of the coldest rung */
     float last_reference;
     double last_error;
-    bool piloting;
 } Schedule;
 
 void schedule_start(Schedule *schedule, const Goal *goal, double log_negligible, WidomJob *job);
