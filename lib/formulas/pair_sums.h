@@ -59,9 +59,7 @@ FORMULA void add_plain_pairs(SiteGroup *site, NeighborList list, bool test_cutof
         for (int g = 0; g < GROUP; g++) {
             site->energy[g] += lennard_jones(inverse2[g], c12, c6);
             const reals r2 = distance_squared(site, g, atom);
-            inverse2[g] = reals_reciprocal(r2);
-            if (test_cutoff)
-                inverse2[g] = reals_within(r2, cutoff, inverse2[g]);
+            inverse2[g] = (test_cutoff ? reals_within(r2, cutoff, reals_all(1)) : reals_all(1)) / r2;
         }
         c12 = atom->c12;
         c6 = atom->c6;
