@@ -24,14 +24,31 @@ FORMULA Sectoral sectoral_at(const Harmonics &plan, int m, const real at[3])
     return sectoral;
 }
 
+typedef uint4 Piece;
+enum { PIECE_NUMBERS = sizeof(Piece) / sizeof(real), LINE_PIECES = 128 / sizeof(Piece) };
+
+/* The place at or just after `room` from which whole pieces can go to `output`. */
+FORMULA real *in_step(real *room, const real *output)
+{
+    return room + (reinterpret_cast<uintptr_t>(output) - reinterpret_cast<uintptr_t>(room)) %
+                      sizeof(Piece) / sizeof(real);
+}
+
 /* Each warp writes whole lines of memory, wherever the rows begin. */
 FORMULA void copy_out(real *__restrict__ to, const real *__restrict__ from, int count)
 {
-    const int early = reinterpret_cast<uintptr_t>(to) / sizeof(real) % WARP;
-    const int first = int(threadIdx.x) - early;
-#pragma unroll 4
-    for (int i = first < 0 ? first + blockDim.x : first; i < count; i += blockDim.x)
-        __stcs(&to[i], from[i]);
+    const int head = min(count, int(-reinterpret_cast<uintptr_t>(to) / sizeof(real) % PIECE_NUMBERS));
+    const int pieces = (count - head) / PIECE_NUMBERS, tail = head + pieces * PIECE_NUMBERS;
+    const int edge = threadIdx.x < head ? threadIdx.x : tail + threadIdx.x - head;
+    if (edge < count)
+        to[edge] = from[edge];
+    Piece *target = reinterpret_cast<Piece *>(to + head);
+    const Piece *source = reinterpret_cast<const Piece *>(from + head);
+    const int first =
+        int(threadIdx.x) - int(reinterpret_cast<uintptr_t>(target) / sizeof(Piece) % LINE_PIECES);
+#pragma unroll 2
+    for (int i = first < 0 ? first + blockDim.x : first; i < pieces; i += blockDim.x)
+        __stcs(&target[i], source[i]);
 }
 
 /* Exact for the small numbers here, and much faster than dividing integers. */
@@ -62,16 +79,15 @@ template <int ORDER, bool STAGED>
 __global__ void __launch_bounds__(MOST_THREADS, REAL_BITS == 32 || ORDER == 0 ? MOST_BLOCKS : 2)
     compute_harmonics(const Harmonics plan, const HarmonicsArrays arrays, int share, int part)
 {
-    extern __shared__ real shared[];
+    extern __shared__ Piece shared[];
     const size_t first = size_t(blockIdx.x) * share, start = first * plan.columns;
     const int count = int(min(size_t(share), arrays.count - first)), columns = plan.columns;
     real *const output[3] = {static_cast<real *>(arrays.values) + start,
                              static_cast<real *>(arrays.gradients) + 3 * start,
                              static_cast<real *>(arrays.hessians) + 9 * start};
     Argument *arguments = reinterpret_cast<Argument *>(shared);
-    real *values = STAGED ? reinterpret_cast<real *>(&arguments[share]) : output[0];
-    real *gradients = STAGED ? values + share * columns : output[1];
-    real *hessians = STAGED ? gradients + 3 * part * columns : output[2];
+    real *values =
+        STAGED ? in_step(reinterpret_cast<real *>(&arguments[share]), output[0]) : output[0];
 
     for (int vector = threadIdx.x; vector < count; vector += blockDim.x)
         arguments[vector] =
@@ -89,6 +105,10 @@ __global__ void __launch_bounds__(MOST_THREADS, REAL_BITS == 32 || ORDER == 0 ? 
         copy_out(output[0], values, count * columns);
     for (int done = 0; ORDER >= 1 && done < count; done += part) {
         const int taken = min(part, count - done);
+        real *const gradient_rows = output[1] + 3 * done * columns, *const hessian_rows = output[2] + 9 * done * columns;
+        real *const room = values + share * columns;
+        real *gradients = STAGED ? in_step(room, gradient_rows) : gradient_rows;
+        real *hessians = STAGED ? in_step(room + 3 * part * columns + PIECE_NUMBERS, hessian_rows) : hessian_rows;
         each_harmonic(plan, taken, [&](int vector, const Ladder *ladder) {
             const Argument argument = arguments[done + vector];
             fill_gradient(&plan, ladder, &argument, &values[(done + vector) * columns],
@@ -96,7 +116,7 @@ __global__ void __launch_bounds__(MOST_THREADS, REAL_BITS == 32 || ORDER == 0 ? 
         });
         __syncthreads();
         if (STAGED)
-            copy_out(output[1] + 3 * done * columns, gradients, 3 * taken * columns);
+            copy_out(gradient_rows, gradients, 3 * taken * columns);
         if (ORDER == 2)
             each_harmonic(plan, taken, [&](int vector, const Ladder *ladder) {
                 const Argument argument = arguments[done + vector];
@@ -105,7 +125,7 @@ __global__ void __launch_bounds__(MOST_THREADS, REAL_BITS == 32 || ORDER == 0 ? 
             });
         __syncthreads();
         if (STAGED && ORDER == 2)
-            copy_out(output[2] + 9 * done * columns, hessians, 9 * taken * columns);
+            copy_out(hessian_rows, hessians, 9 * taken * columns);
     }
 }
 
@@ -116,7 +136,7 @@ void launch(const Harmonics &plan, const HarmonicsArrays &arrays, cudaStream_t s
               derivative_bytes = (ORDER == 2 ? 12 : 3 * ORDER) * plan.columns * sizeof(real);
     const int most = max(1, (ORDER ? VALUES_FIRST : VALUES_ALONE) / value_bytes),
               part = min(most, max(1, DERIVATIVES / max(derivative_bytes, 1)));
-    const int share = most / part * part, bytes = share * value_bytes + part * derivative_bytes;
+    const int share = most / part * part, bytes = share * value_bytes + part * derivative_bytes + 3 * sizeof(Piece);
     const int whole = blocks_for(max(1, THREADS / plan.columns) * plan.columns, WARP) * WARP;
     const int threads = ORDER > 0 && whole <= MOST_THREADS ? whole : THREADS;
     if (bytes <= MOST_SHARED)

@@ -60,15 +60,14 @@ cudaError_t update_jobs(const State *state)
     return upload(state->work.batch.jobs, state->batch->jobs, state->batch->job_count);
 }
 
-/* Runs the kernel for each kind of guest that the batch has. */
+/* Runs a kernel, if the batch has its kind of guest. */
 template <typename Kernel, typename... Arguments>
-cudaError_t launch(const State *state, Kernel general, Kernel plain, Arguments... arguments)
+cudaError_t launch(const State *state, bool plain, Kernel kernel, Arguments... arguments)
 {
-    for (int is_plain = 0; is_plain < 2; is_plain++)
-        if (state->has_guests[is_plain]) {
-            cudaMemset(state->work.next, 0, sizeof(int));
-            (is_plain ? plain : general)<<<state->blocks, THREADS>>>(state->work, arguments...);
-        }
+    if (state->has_guests[plain]) {
+        cudaMemset(state->work.next, 0, sizeof(int));
+        kernel<<<state->blocks, THREADS>>>(state->work, arguments...);
+    }
     return cudaGetLastError();
 }
 
@@ -76,7 +75,17 @@ const char *survey(void *handle)
 {
     const State *state = static_cast<State *>(handle);
     TRY(update_jobs(state));
-    TRY(launch(state, survey_bricks<false>, survey_bricks<true>));
+    TRY(launch(state, false, survey_bricks<false>));
+    TRY(launch(state, true, survey_bricks<true>));
+    TRY(cudaDeviceSynchronize());
+    return nullptr;
+}
+
+const char *scout(void *handle)
+{
+    const State *state = static_cast<State *>(handle);
+    TRY(update_jobs(state));
+    TRY(launch(state, false, scout_bricks));
     TRY(cudaDeviceSynchronize());
     return nullptr;
 }
@@ -103,7 +112,8 @@ const char *sample(void *handle, const WidomTask *tasks, int count, BlockSums *s
     TRY(update_jobs(state));
     TRY(upload(state->tasks, tasks, count));
     TRY(upload(state->sums, sums, jobs));
-    TRY(launch(state, sample_tasks<false>, sample_tasks<true>, state->tasks, count, state->parts));
+    TRY(launch(state, false, sample_tasks<false>, state->tasks, count, state->parts));
+    TRY(launch(state, true, sample_tasks<true>, state->tasks, count, state->parts));
     add_parts<<<blocks_for(jobs, WARPS), THREADS>>>(state->work, state->tasks, count, state->parts,
                                                     state->sums);
     TRY(download(sums, state->sums, jobs));
@@ -129,5 +139,5 @@ const char *write_map(void *handle, int brick, size_t voxels, const float *map)
 
 } // namespace
 
-const WidomKernels KERNEL_NAME(widom) = {open_batch, survey,    summarise,  sample,
+const WidomKernels KERNEL_NAME(widom) = {open_batch, survey, scout, summarise,  sample,
                                          read_map,   write_map, close_batch};

@@ -121,6 +121,18 @@ template <bool PLAIN> FORMULA void survey_turn(const Work &work, int brick, int 
                 turn == 0 ? energies[i * WARP] : pp_min(found[i * WARP], energies[i * WARP]);
 }
 
+template <bool PLAIN>
+__global__ void __launch_bounds__(THREADS, BLOCKS_A_PROCESSOR<PLAIN>) survey_bricks(const Work work)
+{
+    for (int brick; (brick = take_next(work.next)) < work.batch.brick_count;) {
+        const WidomJob *job = job_of(work, brick);
+        if (!job->active || is_plain(work, job) != PLAIN)
+            continue;
+        for (int turn = 0; turn < job->most_turns; turn++)
+            survey_turn<PLAIN>(work, brick, turn);
+    }
+}
+
 FORMULA void scout_brick(const Work &work, int brick)
 {
     static_assert(SCOUTS == WARP * POSES, "one group for each thread");
@@ -134,24 +146,18 @@ FORMULA void scout_brick(const Work &work, int brick)
     const Surroundings around = surround(work, job, &box, survey_terms(field, job), FULL_LIST);
     real energy[POSES];
     pose_energies(&around, false, &poses, energy);
+    float *found = &work.found[size_t(brick) * BRICK_VOXELS];
     UNROLL
     for (int g = 0; g < GROUP; g++)
-        lower_to(&work.found[size_t(brick) * BRICK_VOXELS + voxel[g]],
-                 float(energy[g]) + job->survey_offset);
+        if (__ldcg(&found[voxel[g]]) < INFINITY)
+            lower_to(&found[voxel[g]], float(energy[g]) + job->survey_offset);
 }
 
-template <bool PLAIN>
-__global__ void __launch_bounds__(THREADS, BLOCKS_A_PROCESSOR<PLAIN>) survey_bricks(const Work work)
+__global__ void __launch_bounds__(THREADS, BLOCKS_A_PROCESSOR<false>) scout_bricks(const Work work)
 {
-    for (int brick; (brick = take_next(work.next)) < work.batch.brick_count;) {
-        const WidomJob *job = job_of(work, brick);
-        if (!job->active || is_plain(work, job) != PLAIN)
-            continue;
-        for (int turn = 0; turn < job->most_turns; turn++)
-            survey_turn<PLAIN>(work, brick, turn);
-        if (has_molecule<PLAIN>(work, job))
+    for (int brick; (brick = take_next(work.next)) < work.batch.brick_count;)
+        if (job_of(work, brick)->active && has_molecule<false>(work, job_of(work, brick)))
             scout_brick(work, brick);
-    }
 }
 
 /* Leaves the result in `other`. */

@@ -69,16 +69,30 @@ static Outcome charge_host(const Run *run, size_t material, Crystal *crystal)
     return outcome;
 }
 
+static int larger_first(const void *first, const void *second, void *crystals)
+{
+    const size_t a = ((const Crystal *)crystals)[*(const size_t *)first].count,
+                 b = ((const Crystal *)crystals)[*(const size_t *)second].count;
+    return (a < b) - (a > b);
+}
+
 static void run_slab(Run *run, const Slab *slab, const Materials *materials)
 {
     Outcome *outcomes = allocate(slab->count, sizeof *outcomes);
-    /* A table's faults are named in order. */
+    size_t *order = allocate(slab->count, sizeof *order);
+    for (size_t i = 0; i < slab->count; i++)
+        order[i] = i;
+    /* A large host that began last would keep the rest waiting. A table's faults are named in order. */
+    if (!run->table)
+        qsort_r(order, slab->count, sizeof *order, larger_first, slab->crystals);
 #pragma omp parallel for schedule(dynamic) if (!run->table)
-    for (size_t i = 0; i < slab->count; i++) {
+    for (size_t begun = 0; begun < slab->count; begun++) {
+        const size_t i = order[begun];
         outcomes[i] = charge_host(run, slab->first + i, &slab->crystals[i]);
         if (omp_get_thread_num() == 0)
-            progress_show((double)(slab->first + i) / (double)materials->count);
+            progress_show((double)(slab->first + begun) / (double)materials->count);
     }
+    free(order);
     for (size_t i = 0; i < slab->count; i++) {
         const Crystal *crystal = &slab->crystals[i];
         const bool failed = *outcomes[i].fault.cause != '\0';

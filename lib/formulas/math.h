@@ -155,7 +155,9 @@ PP_NATIVE_1(cos, hcos(x), h2cos(x))
 PP_HALF_1(tan)
 PP_HALF_1(asin)
 PP_HALF_1(acos)
-PP_NATIVE_1(exp, hexp(x), h2exp(x))
+/* hexp spends half of its time on correcting four roundings. */
+PP_NATIVE_1(exp, __float2half_rn(__expf(__half2float(x))),
+            __floats2half2_rn(__expf(__low2float(x)), __expf(__high2float(x))))
 PP_NATIVE_1(log, hlog(x), h2log(x))
 PP_SINCOS(pp_half, h)
 PP_SINCOS(pp_half2, h2)

@@ -37,7 +37,7 @@ FORMULA void place_tries(const Insertions *drawn, const VoxelBox *region, const 
    harm where the rough energy is wrong. */
 FORMULA void weigh_tries(double temperature, float values[TRIES][POSES])
 {
-    const float even_share = 0.05f, steepness = steepness_at(temperature);
+    const float even_share = 0.15f, steepness = steepness_at(temperature);
     float lowest[POSES], total[POSES];
     for (int i = 0; i < POSES; i++) {
         lowest[i] = INFINITY;

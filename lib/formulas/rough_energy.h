@@ -12,10 +12,12 @@ FORMULA Terms rough_terms(const Field *field)
     return terms;
 }
 
-/* erfc(αr)/r from 1/r², fitted from 1.7 Å outwards. */
+/* erfc(αr)/r from 1/r², fitted from 1.7 Å outwards. Inside 1.5 Å it is held, or the cubic would turn
+   a bare charge's repulsion into a pit. */
 FORMULA reals rough_screened(reals inverse2)
 {
-    const reals below = reals_min((real)0.03 - inverse2, reals_all(0));
+    const reals held = reals_min(inverse2, reals_all((real)0.42));
+    const reals below = reals_min((real)0.03 - held, reals_all(0));
     return below * below * ((real)3.6 + (real)6.1 * below);
 }
 

@@ -80,6 +80,8 @@ typedef struct {
     const char *(*open)(void **state, const WidomBatch *batch);
     /* Starts the map of each active job from the centres of its voxels. */
     const char *(*survey)(void *state);
+    /* Lowers it where scouts find a molecule's wells, but not where it is out of bounds. */
+    const char *(*scout)(void *state);
     /* Takes what `sample` found into the map, and sums up each brick of the active jobs. */
     const char *(*summarise)(void *state, BrickSummary *summaries);
     /* Adds each task's result to its job's sums, in order. A job's tasks are consecutive. */

@@ -93,24 +93,6 @@ static void survey_voxels(const State *state, int brick, int turn, const VoxelLi
     }
 }
 
-static void scout_brick(const State *state, int brick, float *found)
-{
-    const WidomJob *job = job_of(state, brick);
-    const Field *field = &state->batch->field;
-    const Box box = voxel_box(&field->hosts[job->host].grid, job, brick, 0, BRICK_VOXELS).box;
-    const Surroundings around = surround(state, job, &box, survey_terms(field, job), FULL_LIST),
-                       near = surround(state, job, &box, rough_terms(field), ROUGH_LIST);
-    for (int first = 0; first < SCOUTS; first += POSES) {
-        Poses poses;
-        int voxel[POSES];
-        real energy[POSES];
-        send_scouts(&near, &box, first, &poses, voxel);
-        energies_of(&around, &poses, energy);
-        for (int i = 0; i < POSES; i++)
-            found[voxel[i]] = pp_min(found[voxel[i]], (float)energy[i] + job->survey_offset);
-    }
-}
-
 static void survey_brick(const State *state, int brick)
 {
     const WidomJob *job = job_of(state, brick);
@@ -135,8 +117,6 @@ static void survey_brick(const State *state, int brick)
         for (int voxel = 0; voxel < BRICK_VOXELS; voxel++)
             found[voxel] = energies[voxel] < found[voxel] ? energies[voxel] : found[voxel];
     }
-    if (is_molecule(guest_of(state, job)))
-        scout_brick(state, brick, found);
 }
 
 static const char *survey(void *handle)
@@ -146,6 +126,36 @@ static const char *survey(void *handle)
     for (int brick = 0; brick < state->batch->brick_count; brick++)
         if (job_of(state, brick)->active)
             survey_brick(state, brick);
+    return NULL;
+}
+
+static void scout_brick(const State *state, int brick)
+{
+    float *found = &state->found[(size_t)brick * BRICK_VOXELS];
+    const WidomJob *job = job_of(state, brick);
+    const Field *field = &state->batch->field;
+    const Box box = voxel_box(&field->hosts[job->host].grid, job, brick, 0, BRICK_VOXELS).box;
+    const Surroundings around = surround(state, job, &box, survey_terms(field, job), FULL_LIST),
+                       near = surround(state, job, &box, rough_terms(field), ROUGH_LIST);
+    for (int first = 0; first < SCOUTS; first += POSES) {
+        Poses poses;
+        int voxel[POSES];
+        real energy[POSES];
+        send_scouts(&near, &box, first, &poses, voxel);
+        energies_of(&around, &poses, energy);
+        for (int i = 0; i < POSES; i++)
+            if (found[voxel[i]] < INFINITY)
+ found[voxel[i]] = pp_min(found[voxel[i]], (float)energy[i] + job->survey_offset);
+    }
+}
+
+static const char *scout(void *handle)
+{
+    const State *state = handle;
+#pragma omp parallel for schedule(dynamic, 4)
+    for (int brick = 0; brick < state->batch->brick_count; brick++)
+        if (job_of(state, brick)->active && is_molecule(guest_of(state, job_of(state, brick))))
+            scout_brick(state, brick);
     return NULL;
 }
 
@@ -358,5 +368,5 @@ static const char *write_map(void *handle, int brick, size_t voxels, const float
     return NULL;
 }
 
-const WidomKernels KERNEL_NAME(widom) = {open_batch, survey,    summarise,  sample,
+const WidomKernels KERNEL_NAME(widom) = {open_batch, survey, scout, summarise,  sample,
                                          read_map,   write_map, close_batch};

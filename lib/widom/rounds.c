@@ -134,6 +134,8 @@ void rounds_restart(Rounds *rounds, int job, const Goal *goal, double log_neglig
 
 void rounds_run(Rounds *rounds, WidomResult *results)
 {
+    if (any_active(rounds))
+        TIMED(rounds->sampler, scout(rounds->state));
     while (any_active(rounds)) {
         TIMED(rounds->sampler, summarise(rounds->state, rounds->summaries));
         plan_round(rounds);

@@ -56,13 +56,23 @@ def gpu_ten_databases(folder):
     )
 
 
+def seeded_rows(stream, guests, seed, device):
+    return table(f"insert --guest {guests} --seed {seed} --device {device} {{}} | reduce", stream)
+
+
 def gpu_seeds_and_devices(folder):
-    shell("cif2h5 --keep-going {} -o {}", unpack_core2019(folder), folder / "in.h5")
-    first, second, third = (
-        table(
-            f"insert --guest Xe,Kr --seed {seed} --device {device} {{}} | reduce", folder / "in.h5"
-        )
-        for seed, device in enumerate(("gpu", "gpu", "cpu"))
-    )
-    say_agreement("two seeds", first, second)
-    say_agreement("two devices", first, third)
+    stream = folder / "in.h5"
+    shell("cif2h5 --keep-going {} -o {}", unpack_core2019(folder), stream)
+    first = seeded_rows(stream, "Xe,Kr", 0, "gpu")
+    say_agreement("two seeds", first, seeded_rows(stream, "Xe,Kr", 1, "gpu"))
+    say_agreement("two devices", first, seeded_rows(stream, "Xe,Kr", 2, "cpu"))
+
+
+def gpu_seeds_and_devices_for_molecules(folder):
+    stream, part = folder / "in.h5", folder / "part.h5"
+    shell("cif2h5 --keep-going {} | charges -o {}", unpack_core2019(folder), stream)
+    first = seeded_rows(stream, "CO2,N2", 0, "gpu")
+    say_agreement("two seeds", first, seeded_rows(stream, "CO2,N2", 1, "gpu"))
+    shell("h5pick --shard 1/10 {} -o {}", stream, part)
+    on_cpu = seeded_rows(part, "CO2,N2", 2, "cpu")
+    say_agreement("two devices, a tenth", first[: len(on_cpu)], on_cpu)
