@@ -22,7 +22,8 @@ template <typename Kernel>
 static cudaError_t allocate_lists(DeviceMemory *memory, Kernel kernel, int warps, int lists_a_warp,
                                   const Field *field, int *blocks, Neighbor **lists)
 {
-    const size_t most_bytes = size_t(1) << 30, a_block = size_t(field->most_neighbors + 1) * warps * lists_a_warp;
+    const size_t most_bytes = size_t(1) << 30,
+                 a_block = size_t(field->most_neighbors + 1) * warps * lists_a_warp;
     const cudaError_t status = resident_blocks(kernel, warps * WARP, blocks);
     *blocks = min(*blocks, int(blocks_for(most_bytes, a_block * sizeof(Neighbor))));
     return status != cudaSuccess ? status : memory->allocate(lists, a_block * *blocks);

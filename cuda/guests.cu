@@ -116,7 +116,8 @@ const char *open_system(void **handle, const System *system, const Particle *par
     TRY(upload(work->particles, particles, system->count));
     TRY(memory->allocate(&work->runaway, 1));
     TRY(cudaMemset(work->runaway, -1, sizeof(int)));
-    TRY(allocate_lists(memory, follow_guests, WARPS, 1, &system->field, &state->blocks, &work->lists));
+    TRY(allocate_lists(memory, follow_guests, WARPS, 1, &system->field, &state->blocks,
+                       &work->lists));
     return nullptr;
 }
 

@@ -37,7 +37,8 @@ FORMULA real *in_step(real *room, const real *output)
 /* Each warp writes whole lines of memory, wherever the rows begin. */
 FORMULA void copy_out(real *__restrict__ to, const real *__restrict__ from, int count)
 {
-    const int head = min(count, int(-reinterpret_cast<uintptr_t>(to) / sizeof(real) % PIECE_NUMBERS));
+    const int head =
+        min(count, int(-reinterpret_cast<uintptr_t>(to) / sizeof(real) % PIECE_NUMBERS));
     const int pieces = (count - head) / PIECE_NUMBERS, tail = head + pieces * PIECE_NUMBERS;
     const int edge = threadIdx.x < head ? threadIdx.x : tail + threadIdx.x - head;
     if (edge < count)
@@ -105,10 +106,13 @@ __global__ void __launch_bounds__(MOST_THREADS, REAL_BITS == 32 || ORDER == 0 ? 
         copy_out(output[0], values, count * columns);
     for (int done = 0; ORDER >= 1 && done < count; done += part) {
         const int taken = min(part, count - done);
-        real *const gradient_rows = output[1] + 3 * done * columns, *const hessian_rows = output[2] + 9 * done * columns;
+        real *const gradient_rows = output[1] + 3 * done * columns, *const hessian_rows =
+                                                                        output[2] +
+                                                                        9 * done * columns;
         real *const room = values + share * columns;
         real *gradients = STAGED ? in_step(room, gradient_rows) : gradient_rows;
-        real *hessians = STAGED ? in_step(room + 3 * part * columns + PIECE_NUMBERS, hessian_rows) : hessian_rows;
+        real *hessians = STAGED ? in_step(room + 3 * part * columns + PIECE_NUMBERS, hessian_rows)
+                                : hessian_rows;
         each_harmonic(plan, taken, [&](int vector, const Ladder *ladder) {
             const Argument argument = arguments[done + vector];
             fill_gradient(&plan, ladder, &argument, &values[(done + vector) * columns],
@@ -136,7 +140,8 @@ void launch(const Harmonics &plan, const HarmonicsArrays &arrays, cudaStream_t s
               derivative_bytes = (ORDER == 2 ? 12 : 3 * ORDER) * plan.columns * sizeof(real);
     const int most = max(1, (ORDER ? VALUES_FIRST : VALUES_ALONE) / value_bytes),
               part = min(most, max(1, DERIVATIVES / max(derivative_bytes, 1)));
-    const int share = most / part * part, bytes = share * value_bytes + part * derivative_bytes + 3 * sizeof(Piece);
+    const int share = most / part * part,
+              bytes = share * value_bytes + part * derivative_bytes + 3 * sizeof(Piece);
     const int whole = blocks_for(max(1, THREADS / plan.columns) * plan.columns, WARP) * WARP;
     const int threads = ORDER > 0 && whole <= MOST_THREADS ? whole : THREADS;
     if (bytes <= MOST_SHARED)

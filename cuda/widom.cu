@@ -42,8 +42,8 @@ const char *open_batch(void **handle, const WidomBatch *batch)
     TRY(cudaGetDevice(&state->device));
     for (int g = 0; g < batch->field.guest_count; g++)
         state->has_guests[batch->field.guests[g].plain] = true;
-    TRY(allocate_lists(&state->memory, sample_tasks<true>, WARPS, LISTS, &batch->field, &state->blocks,
-                       &work->lists));
+    TRY(allocate_lists(&state->memory, sample_tasks<true>, WARPS, LISTS, &batch->field,
+                       &state->blocks, &work->lists));
     return nullptr;
 }
 
@@ -139,5 +139,5 @@ const char *write_map(void *handle, int brick, size_t voxels, const float *map)
 
 } // namespace
 
-const WidomKernels KERNEL_NAME(widom) = {open_batch, survey, scout, summarise,  sample,
-                                         read_map,   write_map, close_batch};
+const WidomKernels KERNEL_NAME(widom) = {open_batch, survey,   scout,     summarise,
+                                         sample,     read_map, write_map, close_batch};

@@ -96,8 +96,7 @@ FORMULA void survey_voxels(const Work &work, int brick, int turn, unsigned wante
         UNROLL
         for (int g = 0; g < GROUP; g++)
             if (wanted >> g & 1)
-                work.map[size_t(brick) * BRICK_VOXELS + voxel[g]] =
-                    float(energy[g]) + offset;
+                work.map[size_t(brick) * BRICK_VOXELS + voxel[g]] = float(energy[g]) + offset;
     }
 }
 
@@ -297,7 +296,8 @@ __global__ void __launch_bounds__(THREADS, BLOCKS_A_PROCESSOR<PLAIN>)
         if (is_plain(work, job) != PLAIN)
             continue;
         count_tickets(work, task->brick, tickets);
-        const BlockDraw draw = block_draw(job, task, tickets, has_molecule<PLAIN>(work, job), lane_index());
+        const BlockDraw draw =
+            block_draw(job, task, tickets, has_molecule<PLAIN>(work, job), lane_index());
         double2 sums = {0, 0};
         for (int first_voxel = 0; first_voxel < BRICK_VOXELS; first_voxel += task->box_voxels)
             sample_box<PLAIN>(work, task, tickets, &draw, first_voxel, &sums);

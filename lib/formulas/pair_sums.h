@@ -59,7 +59,8 @@ FORMULA void add_plain_pairs(SiteGroup *site, NeighborList list, bool test_cutof
         for (int g = 0; g < GROUP; g++) {
             site->energy[g] += lennard_jones(inverse2[g], c12, c6);
             const reals r2 = distance_squared(site, g, atom);
-            inverse2[g] = (test_cutoff ? reals_within(r2, cutoff, reals_all(1)) : reals_all(1)) / r2;
+            inverse2[g] =
+                (test_cutoff ? reals_within(r2, cutoff, reals_all(1)) : reals_all(1)) / r2;
         }
         c12 = atom->c12;
         c6 = atom->c6;
@@ -88,8 +89,9 @@ FORMULA void add_site_pairs(SiteGroup *site, NeighborList list, const PairTerms 
             const reals inverse2 = charged ? inverse * inverse : reals_reciprocal(r2);
             site->energy[g] += reals_within(r2, cutoff, lennard_jones(inverse2, c12, c6) - shift);
             if (charged) {
-                site->energy[g] += coupling * atom.charge *
-                                   reals_within(r2, (real)COULOMB_CUTOFF, inverse - smooth_part(r2));
+                site->energy[g] +=
+                    coupling * atom.charge *
+                    reals_within(r2, (real)COULOMB_CUTOFF, inverse - smooth_part(r2));
                 closest[g] = reals_min(closest[g], r2);
             }
         }

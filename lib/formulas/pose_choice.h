@@ -26,7 +26,8 @@ FORMULA void place_tries(const Insertions *drawn, const VoxelBox *region, const 
     real uniform[3][POSES];
     kronecker_values(drawn, 0, tried, uniform);
     for (int i = 0; i < POSES; i++)
-        place_in_voxel(region, drawn->voxel[i], uniform[0][i], uniform[1][i], uniform[2][i], poses, i);
+        place_in_voxel(region, drawn->voxel[i], uniform[0][i], uniform[1][i], uniform[2][i], poses,
+                       i);
     if (molecule) {
         kronecker_values(drawn, FIRST_TURN_DIMENSION, tried, uniform);
         orient(poses, uniform);

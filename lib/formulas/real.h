@@ -104,8 +104,8 @@ FORMULA reals reals_if_less(reals a, reals b, reals then, reals otherwise)
     return (reals)((less & (lane_mask)then) | (~less & (lane_mask)otherwise));
 }
 
-/* `value` where a squared distance is inside the cutoff, and else 0. Their bits order as they do, and
-   comparing those leaves the multipliers free. */
+/* `value` where a squared distance is inside the cutoff, and else 0. Their bits order as they do,
+   and comparing those leaves the multipliers free. */
 FORMULA reals reals_within(reals square, real cutoff, reals value)
 {
     return (reals)((lane_mask)value & ((lane_mask)square < (lane_mask)reals_all(cutoff * cutoff)));

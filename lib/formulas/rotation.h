@@ -12,7 +12,8 @@ FORMULA void sine_and_cosine(real turns, real *sine, real *cosine)
 #else
     /* The C library's would keep a loop from being vectorised. This is Taylor's series, for the
        half of the angle that lies within a quarter turn of 0. */
-    const real half = (real)M_PI * (turns - (real)(int)(turns + (real)1.5) + 1), square = half * half;
+    const real half = (real)M_PI * (turns - (real)(int)(turns + (real)1.5) + 1),
+               square = half * half;
     real odd = 1, even = 1;
     UNROLL
     for (int n = REAL_BITS == 32 ? 12 : 22; n > 0; n -= 2) {

@@ -12,8 +12,8 @@ FORMULA Terms rough_terms(const Field *field)
     return terms;
 }
 
-/* erfc(αr)/r from 1/r², fitted from 1.7 Å outwards. Inside 1.5 Å it is held, or the cubic would turn
-   a bare charge's repulsion into a pit. */
+/* erfc(αr)/r from 1/r², fitted from 1.7 Å outwards. Inside 1.5 Å it is held, or the cubic would
+   turn a bare charge's repulsion into a pit. */
 FORMULA reals rough_screened(reals inverse2)
 {
     const reals held = reals_min(inverse2, reals_all((real)0.42));
@@ -31,7 +31,8 @@ FORMULA void add_rough_pairs(SiteGroup *site, NeighborList list, const PairTerms
         UNROLL
         for (int g = 0; g < GROUP; g++) {
             const reals inverse2 = reals_reciprocal(distance_squared(site, g, &atom));
-            site->energy[g] += lennard_jones(inverse2, c12, c6) + strength * rough_screened(inverse2);
+            site->energy[g] +=
+                lennard_jones(inverse2, c12, c6) + strength * rough_screened(inverse2);
         }
     }
 }

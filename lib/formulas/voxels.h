@@ -44,8 +44,8 @@ FORMULA void place_in_voxel(const VoxelBox *region, int voxel, real x, real y, r
 
 /* The survey looks at the centres of voxels. Each of its turns gives a molecule another orientation
    in every one. */
-FORMULA void place_for_survey(const VoxelBox *region, const int voxel[POSES], int turn, bool molecule,
-                              Poses *poses)
+FORMULA void place_for_survey(const VoxelBox *region, const int voxel[POSES], int turn,
+                              bool molecule, Poses *poses)
 {
     for (int i = 0; i < POSES; i++)
         place_in_voxel(region, voxel[i], 0.5f, 0.5f, 0.5f, poses, i);

@@ -71,8 +71,9 @@ FORMULA void draw_insertion(const BlockDraw *draw, int64_t insertion, bool molec
     UNROLL
     for (int k = 0; k < KRONECKER_DIMENSIONS; k++)
         if (k < FIRST_TURN_DIMENSION || molecule)
-            drawn->point[k][slot] = kronecker_point(
-                draw->shift[k], k, molecule && k != CHOICE_DIMENSION ? insertion * TRIES : insertion);
+            drawn->point[k][slot] =
+                kronecker_point(draw->shift[k], k,
+                                molecule && k != CHOICE_DIMENSION ? insertion * TRIES : insertion);
 }
 
 /* Finds whose tickets were drawn. The searches go in step, so that none waits on its own loads. */

@@ -72,7 +72,9 @@ static Extras prepare_job(const Corrections *corrections, const Field *field, Wi
     job->most_turns =
         is_molecule(guest) && corrections->block_pockets ? TURNS_FOR_POCKETS : job->turns;
     job->low_enough = (float)surely_below(extras.barrier);
-    job->cost = guest->plain ? 1 : guest->site_count * (guest->charged ? 2 : 1) * (is_molecule(guest) ? 2 : 1);
+    job->cost = guest->plain
+                    ? 1
+                    : guest->site_count * (guest->charged ? 2 : 1) * (is_molecule(guest) ? 2 : 1);
     job->active = true;
     return extras;
 }

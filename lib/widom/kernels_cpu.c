@@ -27,8 +27,8 @@ static const char *open_batch(void **handle, const WidomBatch *batch)
                      .found = reallocate(NULL, bricks * BRICK_VOXELS, sizeof(float)),
                      .lowest = allocate(bricks, sizeof(float)),
                      .list_size = (size_t)batch->field.most_neighbors};
-    state->lists =
-        reallocate(NULL, LISTS * state->list_size * (size_t)omp_get_max_threads(), sizeof(Neighbor));
+    state->lists = reallocate(NULL, LISTS * state->list_size * (size_t)omp_get_max_threads(),
+                              sizeof(Neighbor));
     *handle = state;
     return NULL;
 }
@@ -145,7 +145,7 @@ static void scout_brick(const State *state, int brick)
         energies_of(&around, &poses, energy);
         for (int i = 0; i < POSES; i++)
             if (found[voxel[i]] < INFINITY)
- found[voxel[i]] = pp_min(found[voxel[i]], (float)energy[i] + job->survey_offset);
+                found[voxel[i]] = pp_min(found[voxel[i]], (float)energy[i] + job->survey_offset);
     }
 }
 
@@ -290,7 +290,7 @@ static void sample_box(Sampling *work, int first_voxel)
     if (from >= to)
         return;
     work->region = voxel_box(&field->hosts[work->job->host].grid, work->job, task->brick,
-                                      first_voxel, task->box_voxels);
+                             first_voxel, task->box_voxels);
     const bool molecule = is_molecule(guest_of(work->state, work->job));
     work->around.field = NULL; /* a box with no insertion needs no search */
     for (int block = 0; block < BLOCKS; block++) {
@@ -301,7 +301,8 @@ static void sample_box(Sampling *work, int first_voxel)
                 work->around = surround(work->state, work->job, &work->region.box,
                                         round_terms(field, work->job), FULL_LIST);
                 if (molecule)
-                    work->near = surround(work->state, work->job, &work->region.box, rough_terms(field), ROUGH_LIST);
+                    work->near = surround(work->state, work->job, &work->region.box,
+                                          rough_terms(field), ROUGH_LIST);
             }
             const int slot = work->queued++;
             work->block[slot] = block;
@@ -368,5 +369,5 @@ static const char *write_map(void *handle, int brick, size_t voxels, const float
     return NULL;
 }
 
-const WidomKernels KERNEL_NAME(widom) = {open_batch, survey, scout, summarise,  sample,
-                                         read_map,   write_map, close_batch};
+const WidomKernels KERNEL_NAME(widom) = {open_batch, survey,   scout,     summarise,
+                                         sample,     read_map, write_map, close_batch};

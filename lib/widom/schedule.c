@@ -54,7 +54,7 @@ void schedule_round(Schedule *schedule, double busy_voxels, WidomJob *job)
     const double narrowing =
         pow(fmax(1, ROOM_TEMPERATURE / fmax(schedule->guide_temperature, COLDEST_SIZED)), 1.5);
     const double least =
-        
+
         fmax(narrowing * fmax(LEAST_INSERTIONS, BLOCKS * bricks), A_BUSY_VOXEL * busy_voxels);
     const bool missed_before = !job->pilot;
     job->pilot = job->pilot && needs_pilot(schedule, job);
