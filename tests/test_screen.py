@@ -171,7 +171,7 @@ def test_a_screen_can_filter_on_pores_and_assign_charges(here):
     assert shell("reduce --of insert,pores,charges all.h5").stdout == text
     assert "heavy\tno-data" in (here / "run/failures.tsv").read_text()
     assert redone(here, f"{screen} Xe", ".pores.h5") == 0
-    assert "no numeric column" in refusal(f"{screen} Xe --where 'pld>4'", status=2)
+    assert "no column 'pld'" in refusal(f"{screen} Xe --where 'pld>4'", status=2)
 
 
 def test_an_archive_stands_alone(here):

@@ -28,9 +28,8 @@ int main(int argc, char **argv)
         .name = "advance",
         .summary = "Move particles by molecular dynamics, or in free flight.",
         .details = "Takes velocity Verlet steps, at constant energy unless there is a thermostat, "
-                   "and stores "
-                   "unwrapped positions. reduce then gives the temperature, energy drift and "
-                   "self-diffusivity.",
+                   "and stores unwrapped positions. reduce then gives the temperature, energy "
+                   "drift and self-diffusivity.",
         .example = "cif2h5 MFI.cif | birth --guest CH4 -n 64 --temperature 300 | advance --steps "
                    "1e6 | reduce",
         .options = options,

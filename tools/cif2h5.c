@@ -16,9 +16,8 @@ int main(int argc, char **argv)
         .name = "cif2h5",
         .summary = "Read CIF crystal files into a stream.",
         .details = "Each file becomes one material, named after the file, or file:block if it "
-                   "holds several. "
-                   "Symmetry is expanded. A folder gives its *.cif and *.cif.gz files in byte "
-                   "order of their names.",
+                   "holds several. Symmetry is expanded. A folder gives its *.cif and *.cif.gz "
+                   "files in byte order of their names.",
         .example = "cif2h5 --keep-going mofs/ | insert --guest Xe | reduce",
         .operands = FILES_OR_FOLDERS,
         .options = options,

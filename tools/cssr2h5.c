@@ -9,8 +9,7 @@ int main(int argc, char **argv)
         .name = "cssr2h5",
         .summary = "Read CSSR crystal files into a stream.",
         .details = "Each file becomes one material, named after the file. Symmetry is expanded. A "
-                   "folder gives its "
-                   "*.cssr and *.cssr.gz files in byte order of their names.",
+                   "folder gives its *.cssr and *.cssr.gz files in byte order of their names.",
         .example = "cssr2h5 IRMOF-1.cssr | insert --guest CH4 | reduce",
         .operands = FILES_OR_FOLDERS,
         .options = options,

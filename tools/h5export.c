@@ -20,9 +20,8 @@ int main(int argc, char **argv)
         .name = "h5export",
         .summary = "Write a stream's crystals, particles or maps for other programs.",
         .details = "Crystals are written in P1, with their charges. Several make the data blocks "
-                   "of one CIF, "
-                   "or the frames of one XYZ file. If the stream has particles, XYZ and H5MD give "
-                   "their trajectory, or else their present state.",
+                   "of one CIF, or the frames of one XYZ file. If the stream has particles, XYZ "
+                   "and H5MD give their trajectory, or else their present state.",
         .example = "cif2h5 MFI.cif | h5export -o MFI.cssr",
         .options = options,
     };

@@ -11,11 +11,9 @@ int main(int argc, char **argv)
     const Tool tool = {
         .name = "h5merge",
         .summary = "Join streams: more materials, or more stages of the same ones.",
-        .details =
-            "Materials are matched by name, and come in the order in which they first appear. It "
-            "refuses "
-            "two different materials of one name, a table made with two sets of parameters, and a "
-            "table that some of the materials lack.",
+        .details = "Materials are matched by name, and come in the order in which they first "
+                   "appear. It refuses two different materials of one name, a table made with two "
+                   "sets of parameters, and a table that some of the materials lack.",
         .example = "h5merge xenon.h5 krypton.h5 -o both.h5",
         .operands = MANY_STREAMS,
         .options = options,

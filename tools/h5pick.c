@@ -24,9 +24,8 @@ int main(int argc, char **argv)
     const Tool tool = {
         .name = "h5pick",
         .summary = "Select materials from a stream.",
-        .details =
-            "Everything that belongs to a material goes with it. A COLUMN is any numeric column of "
-            "reduce. The selectors apply in the order listed here.",
+        .details = "Everything that belongs to a material goes with it. A COLUMN is any numeric "
+                   "column of reduce. The selectors apply in the order listed here.",
         .example = "h5pick --where 'atoms<500' --top 20 --by henry_mol_kg_Pa run.h5 | reduce",
         .options = options,
     };

@@ -17,9 +17,8 @@ int main(int argc, char **argv)
     const Tool tool = {
         .name = "ljgrid",
         .summary = "Compute a guest's energy on a grid over each cell.",
-        .details =
-            "The energies are those that insert samples, in K, and go to /grid/energy. Overlaps "
-            "saturate at 1e9, or at 65504 in half, which is computed in float.",
+        .details = "The energies are those that insert samples, in K, and go to /grid/energy. "
+                   "Overlaps saturate at 1e9, or at 65504 in half, which is computed in float.",
         .example = "cif2h5 MFI.cif | ljgrid --guest Xe --precision half | h5export -o MFI.cube",
         .options = options,
         .compute = &compute,

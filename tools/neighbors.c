@@ -14,8 +14,8 @@ int main(int argc, char **argv)
         .name = "neighbors",
         .summary = "Find the vectors from each particle to what surrounds it.",
         .details =
-            "They lead to the host's atoms, or with no host to the other particles, and to "
-            "every periodic image. The search is in double; --precision is how they are stored.",
+            "They lead to the host's atoms, or with no host to the other particles, and to every "
+            "periodic image. The search is in double; --precision is how they are stored.",
         .example = "birth -n 500 --lattice fcc --density 1 | neighbors --cutoff 1.3 | sph --lmax 6 "
                    "--invariants | reduce",
         .options = options,

@@ -22,10 +22,9 @@ int main(int argc, char **argv)
     const Tool tool = {
         .name = "pore-batches",
         .summary = "Divide crystal files into batches, as pore-screen does.",
-        .details =
-            "Writes DIR/NAME.list for each batch, for a converter's --files0-from, and their "
-            "names to DIR/order. Run again, it keeps the batches whose files have not changed, "
-            "and removes every other DIR/NAME.*. It prints changed or unchanged.",
+        .details = "Writes DIR/NAME.list for each batch, for a converter's --files0-from, and "
+                   "their names to DIR/order. Run again, it keeps the batches whose files have not "
+                   "changed, and removes every other DIR/NAME.*. It prints changed or unchanged.",
         .example = "pore-batches mofs/ --batch 100 --folder run/batches",
         .operands = FILES_OR_FOLDERS,
         .options = options,

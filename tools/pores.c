@@ -15,10 +15,9 @@ int main(int argc, char **argv)
     const Tool tool = {
         .name = "pores",
         .summary = "Measure pore diameters, channels and surface area.",
-        .details =
-            "Atoms and the probe are hard spheres with a radius of half their sigma. reduce "
-            "gives the largest cavity and pore-limiting diameters, the dimensions in which the "
-            "probe's channels run, and the area open and closed to it.",
+        .details = "Atoms and the probe are hard spheres with a radius of half their sigma. reduce "
+                   "gives the largest cavity and pore-limiting diameters, the dimensions in which "
+                   "the probe's channels run, and the area open and closed to it.",
         .example = "cif2h5 mofs/ | pores | h5pick --where 'pld_A>4.1' | insert --guest Xe | reduce",
         .options = options,
         .compute = &pores.compute,

@@ -4,8 +4,8 @@
 
 #include "base/text.h"
 
-/* The parts of a file, or of standard input for "-", each ended by `separator` or the file's end.
- */
+/* The parts of a file, or of standard input for "-", each ended by `separator` or the file's
+   end. */
 TextList read_records(const char *path, char separator);
 
 #endif

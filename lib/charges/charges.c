@@ -83,7 +83,7 @@ static void run_slab(Run *run, const Slab *slab, const Materials *materials)
     for (size_t i = 0; i < slab->count; i++)
         order[i] = i;
     /* A large host that began last would keep the rest waiting. A table's faults are named in
-     * order. */
+       order. */
     if (!run->table)
         qsort_r(order, slab->count, sizeof *order, larger_first, slab->crystals);
 #pragma omp parallel for schedule(dynamic) if (!run->table)

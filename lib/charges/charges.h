@@ -16,8 +16,8 @@ typedef struct {
 
 void store_charges(Stream *stream, const EqeqModel *model, ChargeOptions *options);
 
-/* file, eqeq, table or none. `recorded` is the column of /charges, or empty if the stream has none.
- */
+/* file, eqeq, table or none. `recorded` is the column of /charges, or empty if the stream has
+   none. */
 const char *charge_source(const TextList *recorded, size_t material, const Crystal *crystal);
 TextList charge_column(const Materials *materials, const char *name);
 

@@ -4,12 +4,12 @@
 
 #include "base/memory.h"
 #include "crystal/binned.h"
-#include "field/field.h"
+#include "crystal/reach.h"
 
 #include <stdlib.h>
 
-/* The method's own constants: Coulomb's in eV·Å, and a screening equal to a permittivity of 1.67.
- */
+/* The method's own constants: Coulomb's in eV·Å, and a screening equal to a permittivity of
+   1.67. */
 static const double COULOMB = 14.4, SCREENING = 0.6;
 /* Both sums are cut where their Gaussian has fallen to exp(−DEPTH²), or 2e-7. */
 static const double DEPTH = 3.9, LONGEST_CUTOFF = 22, MOST_WAVE_TERMS = 2e10;
@@ -206,7 +206,7 @@ static void add_wave_row(const Coupling *coupling, const WaveRow *row, const dou
 }
 
 /* Threads that have run out of materials help with a large one. The shares are fixed, and so the
- * sum. */
+   sum. */
 static void add_waves(const Coupling *coupling, const double *charge, double *potential)
 {
     const size_t count = coupling->count, shares = count > WORTH_SHARING ? SHARES : 1;

@@ -1,5 +1,5 @@
-/* The matrix of EQeq: how the charge of each atom, with its images, shifts the others' potentials.
- */
+/* The matrix of EQeq: how the charge of each atom, with its images, shifts the others'
+   potentials. */
 #ifndef POREPIPE_CHARGES_COUPLING_H
 #define POREPIPE_CHARGES_COUPLING_H
 

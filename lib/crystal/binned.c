@@ -42,8 +42,8 @@ BinGrid bin_grid(const Cell *cell, size_t points, double size)
     return grid;
 }
 
-/* Gives the fractional coordinates of the image of `position` in the grid's cell, and that image.
- */
+/* Gives the fractional coordinates of the image of `position` in the grid's cell, and that
+   image. */
 static void fold_into_cell(const BinGrid *grid, const double position[3], double fraction[3],
                            double image[3])
 {

@@ -21,8 +21,8 @@ size_t bin_count(const BinGrid *grid);
 /* The reduced cell that the bins fill. */
 Cell grid_cell(const BinGrid *grid);
 
-/* Cuts the edges of the reduced cell into `pieces` no longer than `longest`. Returns their product.
- */
+/* Cuts the edges of the reduced cell into `pieces` no longer than `longest`. Returns their
+   product. */
 double cut_cell(const Cell *cell, double longest, int pieces[3]);
 
 Binned binned_create(const BinGrid *grid, const double *position, size_t count);

@@ -213,6 +213,9 @@ static void write_and_free(Stream *stream, const char *table, const char *name, 
 
 void materials_close(MaterialWriter *writer)
 {
+    size_t twins[2];
+    if (list_find_twins(&writer->name, twins))
+        fail("two materials would be named '%s'; rename a file", list_at(&writer->name, twins[0]));
     ColumnWriter *const columns[] = {writer->cell,   writer->has_charges, writer->checksum,
                                      writer->offset, writer->element,     writer->position,
                                      writer->charge};

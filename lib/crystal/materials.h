@@ -21,6 +21,11 @@ typedef struct {
 Materials materials_read(const Stream *stream);
 void materials_free(Materials *materials);
 
+static inline size_t atoms_of(const Materials *materials, size_t material)
+{
+    return (size_t)(materials->atom_offset[material + 1] - materials->atom_offset[material]);
+}
+
 /* The parts of an atom to read, beyond its element. */
 enum { WITH_POSITIONS = 1, WITH_CHARGES = 2, WITH_LABELS = 4 };
 

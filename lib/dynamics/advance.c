@@ -55,8 +55,8 @@ static void watch_energy(Run *run, uint64_t step)
                 kinetic / (1.5 * (double)(particles->offset[m + 1] - particles->offset[m]));
         const double change = kinetic + potential - watch->first_energy;
         watch->drift = !conserved ? NAN : change == 0 ? 0 : change / watch->scale;
-        /* Crossing an unshifted cutoff changes the energy too, which shows where there is little.
-         */
+        /* Crossing an unshifted cutoff changes the energy too, which shows where there is
+           little. */
         if (conserved && fabs(watch->drift) > WORST_DRIFT &&
             fabs(change) > 0.1 * (double)(particles->offset[m + 1] - particles->offset[m]))
             engine_unstable(&run->engine, m);

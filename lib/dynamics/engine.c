@@ -4,6 +4,7 @@
 #include "base/progress.h"
 #include "base/random.h"
 #include "crystal/binned.h"
+#include "crystal/reach.h"
 #include "cuda/kernels.h"
 #include "field/field.h"
 #include "forcefield/native.h"
@@ -21,7 +22,7 @@ static void plan_fluid(Cluster *cluster, const Engine *engine, size_t m,
 {
     const Cell *cell = &engine->materials->cell[m];
     const char *name = list_at(&engine->materials->name, m);
-    if (engine->materials->atom_offset[m + 1] > engine->materials->atom_offset[m])
+    if (atoms_of(engine->materials, m) > 0)
         fail("%s has a host, but its particles are not guests; make them with birth --guest", name);
     cluster->periodic = is_periodic(engine->materials, m);
     cluster->cutoff = options->model.cutoff > 0 ? options->model.cutoff
@@ -185,8 +186,8 @@ Engine engine_start(const Materials *materials, Particles *particles, ForceOptio
     const double pairs = plan_clusters(&engine, options, motion), pairs_a_second = 1e9;
     if (engine.system.guests)
         plan_guests(&engine, options);
-    /* A step takes a GPU some 20 µs however few its pairs, except for guests, which need no launch.
-     */
+    /* A step takes a GPU some 20 µs however few its pairs, except for guests, which need no
+       launch. */
     const bool fills_gpu = engine.system.guests || pairs > 1e5;
     Compute *compute = &options->compute;
     compute_start(compute, fills_gpu ? pairs * ((double)motion->steps + 1) / pairs_a_second : 0);

@@ -69,7 +69,7 @@ static void check_materials(const Materials *materials, const ExportOptions *opt
 {
     size_t count = 0;
     for (size_t m = 0; m < materials->count; m++)
-        count += materials->atom_offset[m + 1] > materials->atom_offset[m];
+        count += atoms_of(materials, m) > 0;
     if (count == 0)
         fail("%s has no material with atoms", stream_name(materials->stream));
     if (count > 1 && !options->folder && !FORMATS[options->format].holds_many)

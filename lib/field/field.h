@@ -25,8 +25,5 @@ PairTotals field_totals(const Field *field, int host, int guest);
 double tail_beyond(const PairTotals *totals, double distance);
 
 bool has_parameters(const ForceField *forcefield, const Crystal *crystal, Fault *fault);
-bool check_reach(const Cell *cell, size_t atoms, double reach, Fault *fault);
-/* About how many atoms lie within `reach` of a point. Fails past the documented limit. */
-double atoms_in_reach(const char *name, const Cell *cell, size_t atoms, double reach);
 
 #endif

@@ -1,5 +1,5 @@
-/* Exact energies for the planners: whether a guest can cross a window, and what it meets at points.
- */
+/* Exact energies for the planners: whether a guest can cross a window, and what it meets at
+   points. */
 #ifndef POREPIPE_FIELD_WINDOW_H
 #define POREPIPE_FIELD_WINDOW_H
 

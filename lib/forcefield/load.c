@@ -45,7 +45,7 @@ static void check_order(const Loader *loader, const char *source)
 }
 
 /* Takes over `folder`. RASPA has no fallback for an element that its files lack, so nor is there
- * here. */
+   here. */
 static void load_raspa(Loader *loader, char *folder, const char *json)
 {
     check_order(loader, folder);

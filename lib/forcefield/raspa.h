@@ -27,8 +27,8 @@ bool set_named_host(ForceField *field, const char *name, const PseudoAtom *atom,
 bool set_either_way(ForceField *field, const PseudoAtoms *table, const char *a, const char *b,
                     LennardJones parameters, Fault *fault);
 
-/* Each replaces all host types and pairs. RASPA2's other files are found beside its mixing rules.
- */
+/* Each replaces all host types and pairs. RASPA2's other files are found beside its mixing
+   rules. */
 void raspa2_read_forcefield(ForceField *field, PseudoAtoms *table, const char *folder);
 void raspa3_read_forcefield(ForceField *field, PseudoAtoms *table, const char *path);
 

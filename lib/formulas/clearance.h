@@ -189,7 +189,7 @@ FORMULA reals clearance_at(const Nearby *nearby, const reals at[3], reals away[3
 }
 
 /* The points origin + Σ u·edge, with each u from −1 to 1, and the ellipsoid of u that holds the
- * best. */
+   best. */
 typedef struct {
     reals origin[3], edge[3][3];
     reals centre[3], shape[3][3];

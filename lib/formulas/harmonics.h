@@ -1,5 +1,5 @@
-/* Real spherical and solid harmonics and their derivatives. docs/harmonics.md has the mathematics.
- */
+/* Real spherical and solid harmonics and their derivatives. docs/harmonics.md has the
+   mathematics. */
 #ifndef POREPIPE_FORMULAS_HARMONICS_H
 #define POREPIPE_FORMULAS_HARMONICS_H
 
@@ -139,8 +139,8 @@ FORMULA void fill_hessian(const Harmonics *plan, const Ladder *ladder, const Arg
     const reals outward = ladder->l * values[column], *radial = argument->radial;
     const reals own[3] = {gradients[column], gradients[columns + column],
                           gradients[2 * columns + column]};
-    reals second[3]
-                [3]; /* all read before any is stored, as the compiler must take them to overlap */
+    /* All are read before any is stored, as the compiler must take them to overlap. */
+    reals second[3][3];
     UNROLL
     for (int i = 0; i < 9; i++) {
         const int a = i / 3, b = i % 3;

@@ -32,7 +32,7 @@ typedef struct {
 } HarmonicsArrays;
 
 /* What a device must provide. Each returns NULL or the text of an error. A GPU only queues the
- * work. */
+   work. */
 typedef struct {
     const char *(*compute)(const Harmonics *plan, const HarmonicsArrays *arrays, void *stream);
     /* Row i of the values becomes the sum over vectors offset[i] to offset[i + 1]. */

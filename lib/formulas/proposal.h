@@ -4,9 +4,9 @@
 
 #include "widom_plan.h"
 
-/* Close to 2^−y for y ≥ 0, which is all that a proposal needs. It is 0 from where its eighth power
-   would leave the normal range of float. Working on the bits leaves no branch to stop vectorising.
- */
+/* Close to 2^−y for y ≥ 0, which is all that a proposal needs. It is 0 from where its eighth
+   power would leave the normal range of float. Working on the bits leaves no branch to stop
+   vectorising. */
 FORMULA float falloff(float y)
 {
     const uint32_t limit = pp_bits_f(11), bits = pp_bits_f(y) & 0x7fffffff;

@@ -38,8 +38,8 @@ FORMULA BlockDraw block_draw(const WidomJob *job, const WidomTask *task, const u
     return draw;
 }
 
-/* The first insertion at or after `place`. Tasks that meet there must agree to the bit, hence fma.
- */
+/* The first insertion at or after `place`. Tasks that meet there must agree to the bit, hence
+   fma. */
 FORMULA int64_t first_insertion(const BlockDraw *draw, double place)
 {
     return (int64_t)ceil(fma(place, draw->count, -draw->start));

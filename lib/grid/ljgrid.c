@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/progress.h"
 #include "crystal/materials.h"
+#include "crystal/reach.h"
 #include "cuda/kernels.h"
 #include "field/field.h"
 #include "forcefield/native.h"
@@ -44,7 +45,7 @@ static double plan_grids(Run *run, const Materials *materials, double spacing, s
 {
     double pairs = 0;
     for (size_t m = 0; m < materials->count; m++) {
-        const size_t atoms = (size_t)(materials->atom_offset[m + 1] - materials->atom_offset[m]);
+        const size_t atoms = atoms_of(materials, m);
         const char *name = list_at(&materials->name, m);
         int64_t *shape = &run->shape[3 * m];
         for (int k = 0; k < 3 && atoms; k++) {

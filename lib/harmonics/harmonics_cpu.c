@@ -11,8 +11,8 @@ enum { UNROLLED_DEGREES = 6, WORTH_THREADS = 1 << 16, PAST_THE_CACHE = 1 << 24 }
 
 static const char NO_MEMORY[] = "out of memory";
 
-/* Lanes from LANES on are those of `b`. GCC makes shuffles only of its builtin, which Clang lacks.
- */
+/* Lanes from LANES on are those of `b`. GCC makes shuffles only of its builtin, which Clang
+   lacks. */
 FORMULA reals pick_lanes(reals a, reals b, lane_mask lanes)
 {
 #ifdef __clang__

@@ -11,13 +11,13 @@ typedef struct {
     int64_t *offset;
 } Centers;
 
-/* Goes by the offsets beside the dataset at `path`. In a plain file with none, all is one centre.
- */
+/* Goes by the offsets beside the dataset at `path`. In a plain file with none, all is one
+   centre. */
 Centers centers_of(const Stream *stream, const char *path, size_t vectors);
 void centers_free(Centers *centers);
 
-/* From the harmonics summed over a centre's vectors, which it sets back to 0. NaN with no vectors.
- */
+/* From the harmonics summed over a centre's vectors, which it sets back to 0. NaN with no
+   vectors. */
 void take_invariants(double *sums, int lmax, int64_t vectors, double *q);
 
 void store_invariants(Stream *stream, Evaluator *evaluator, const Centers *centers);

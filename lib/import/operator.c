@@ -124,8 +124,8 @@ static bool contains(const Operators *operators, const Operator *wanted)
     return false;
 }
 
-/* Multiplying by a few of them finds a missing or wrong operator at a small part of the full cost.
- */
+/* Multiplying by a few of them finds a missing or wrong operator at a small part of the full
+   cost. */
 bool operators_form_a_group(const Operators *operators)
 {
     const size_t count = operators->count, tried[] = {count / 3, count / 2, count - 1};

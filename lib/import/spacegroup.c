@@ -201,8 +201,8 @@ static void load_operators(int index, Operators *operators)
     }
 }
 
-/* Keeps the settings that fit the cell best, which settles rhombohedral axes and the unique axis.
- */
+/* Keeps the settings that fit the cell best, which settles rhombohedral axes and the unique
+   axis. */
 static void keep_fitting(Matches *matches, const Cell *cell, int origin, Operators *scratch)
 {
     double misfit[SETTINGS], best = 1e300;

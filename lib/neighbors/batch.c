@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "crystal/binned.h"
-#include "field/field.h"
+#include "crystal/reach.h"
 
 #include <stdlib.h>
 

@@ -181,8 +181,7 @@ void birth_particles(Stream *stream, bool is_new, BirthOptions *options)
     Birth birth = {.options = options,
                    .old = particles_read(stream, materials.count, false),
                    .all.offset = allocate(1, sizeof(int64_t))};
-    if (birth.old.count + materials.count * options->count > MOST_PARTICLES)
-        fail("more particles in one stream than the limit of %d", MOST_PARTICLES);
+    check_particle_count(birth.old.count + materials.count * options->count);
     if (birth.old.count && (birth.old.forcefield != NULL) != (options->guest != NULL))
         fail("guests and particles in reduced units cannot share a stream");
     if (options->guest && birth.old.count)

@@ -34,7 +34,7 @@ bool is_periodic(const Materials *materials, size_t material)
     return given;
 }
 
-static void check_count(size_t count)
+void check_particle_count(size_t count)
 {
     if (count > MOST_PARTICLES)
         fail("more particles in one stream than the limit of %d", MOST_PARTICLES);
@@ -52,7 +52,7 @@ Particles particles_read(const Stream *stream, size_t materials, bool needed)
     }
     particles.offset = column_read_offsets(stream, PARTICLES_TABLE, materials);
     particles.count = particles.capacity = (size_t)particles.offset[materials];
-    check_count(particles.count);
+    check_particle_count(particles.count);
     column_expect_rows(stream, PARTICLES_TABLE, "species", particles.count);
     particles.species = column_read_text(stream, PARTICLES_TABLE, "species", 0, particles.count);
     particles.items = allocate(particles.count, sizeof(Particle));
@@ -117,7 +117,7 @@ void particles_free(Particles *particles)
 
 void particles_add(Particles *particles, const Particle *particle, const char *species)
 {
-    check_count(particles->count + 1);
+    check_particle_count(particles->count + 1);
     particles->items =
         reserve(particles->items, &particles->capacity, particles->count + 1, sizeof *particle);
     particles->items[particles->count++] = *particle;

@@ -22,6 +22,9 @@ typedef struct {
     char *forcefield; /* the guests' parameters; NULL for particles in reduced units */
 } Particles;
 
+/* Fails past MOST_PARTICLES. */
+void check_particle_count(size_t count);
+
 /* A stream with no particles fails if they are `needed`, and otherwise gives none. */
 Particles particles_read(const Stream *stream, size_t materials, bool needed);
 void particles_write(Stream *stream, const Particles *particles);

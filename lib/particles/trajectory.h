@@ -1,5 +1,5 @@
-/* Trajectories in a stream: each material owns rows of /frames, and each frame rows of /trajectory.
- */
+/* Trajectories in a stream: each material owns rows of /frames, and each frame rows of
+   /trajectory. */
 #ifndef POREPIPE_PARTICLES_TRAJECTORY_H
 #define POREPIPE_PARTICLES_TRAJECTORY_H
 
@@ -17,7 +17,7 @@ Recorder *trajectory_start(const Particles *particles, size_t frames);
 /* Records the particles as they are now. */
 void trajectory_add(Recorder *recorder);
 /* Writes the tables, and frees the recorder. Steps count from birth, and time from this run's
- * start. */
+   start. */
 void trajectory_finish(Recorder *recorder, Stream *stream, const int64_t *steps_before,
                        uint64_t every, double dt);
 

@@ -83,8 +83,8 @@ static void join_face(Network *network, int face)
     network->loops[network->loop_count++] = loop;
 }
 
-/* The order matters only until the first channel opens. After that, the order of memory is faster.
- */
+/* The order matters only until the first channel opens. After that, the order of memory is
+   faster. */
 void network_admit(Network *network, double radius)
 {
     while (network->joined < network->open_count && network->limiting_radius == 0 &&

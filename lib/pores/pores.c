@@ -5,6 +5,7 @@
 #include "base/progress.h"
 #include "crystal/binned.h"
 #include "crystal/materials.h"
+#include "crystal/reach.h"
 #include "cuda/kernels.h"
 #include "forcefield/native.h"
 #include "pores/surface.h"
@@ -67,7 +68,7 @@ static double look_ahead(const Run *run, const Materials *materials)
 {
     double blocks = 0;
     for (size_t m = 0; m < materials->count; m++) {
-        const size_t atoms = (size_t)(materials->atom_offset[m + 1] - materials->atom_offset[m]);
+        const size_t atoms = atoms_of(materials, m);
         Fault fault;
         if (atoms && is_within_limits(run, &materials->cell[m], atoms, &fault))
             blocks += cut_cell(&materials->cell[m], LONGEST_BLOCK, (int[3]){0});

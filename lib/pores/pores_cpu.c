@@ -14,8 +14,8 @@ static const char *fill_faces(const PoreBatch *batch)
     return NULL;
 }
 
-/* A block can hold several peaks, so each voxel is climbed by itself, and then again from its best
- * point. */
+/* A block can hold several peaks, so each voxel is climbed by itself, and then again from its
+   best point. */
 static double peak(const PoreBatch *batch, const PoreGrid *grid, const int block[3])
 {
     Nearby nearby;

@@ -108,7 +108,7 @@ static void remove_covered(Directions *left, const Cap *cap)
 }
 
 /* A point on the surface may lie in a corner of a voxel that has no open face; then look farther
- * out. */
+   out. */
 static bool is_open(Network *network, const BinGrid *grid, const double centre[3], double radius,
                     const double direction[3])
 {

@@ -34,5 +34,9 @@ static void fill(const Report *report, Table *table, const Materials *materials)
 }
 
 /* Any stream has it, since charges may have come with the files. */
-const Report CHARGES_REPORT = {"charges", "charges",          MATERIALS_TABLE,
-                               HEADINGS,  COUNT_OF(HEADINGS), fill};
+const Report CHARGES_REPORT = {.name = "charges",
+                               .tool = "charges",
+                               .group = MATERIALS_TABLE,
+                               .headings = HEADINGS,
+                               .columns = COUNT_OF(HEADINGS),
+                               .fill = fill};

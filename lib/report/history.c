@@ -20,5 +20,8 @@ static void fill(const Report *report, Table *table, const Materials *materials)
     history_free(&history);
 }
 
-const Report HISTORY_REPORT = {
-    .name = "history", .headings = HEADINGS, .columns = COUNT_OF(HEADINGS), .fill = fill};
+const Report HISTORY_REPORT = {.name = "history",
+                               .headings = HEADINGS,
+                               .columns = COUNT_OF(HEADINGS),
+                               .fill = fill,
+                               .rows = ROW_OF_STREAM};

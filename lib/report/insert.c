@@ -53,4 +53,9 @@ static void fill(const Report *report, Table *table, const Materials *materials)
     results_free(results, count);
 }
 
-const Report INSERT_REPORT = {"insert", "insert", INSERT_GROUP, HEADINGS, COUNT_OF(HEADINGS), fill};
+const Report INSERT_REPORT = {.name = "insert",
+                              .tool = "insert",
+                              .group = INSERT_GROUP,
+                              .headings = HEADINGS,
+                              .columns = COUNT_OF(HEADINGS),
+                              .fill = fill};

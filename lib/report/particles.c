@@ -70,10 +70,22 @@ static void fill_stage(const Report *report, Table *table, const Materials *mate
     list_free(&status);
 }
 
-const Report PARTICLES_REPORT = {
-    "particles",   "birth", PARTICLES_TABLE, PARTICLE_HEADINGS, COUNT_OF(PARTICLE_HEADINGS),
-    fill_particles};
-const Report LJFORCE_REPORT = {
-    "ljforce", "ljforce", LJFORCE_TABLE, LJFORCE_HEADINGS, COUNT_OF(LJFORCE_HEADINGS), fill_stage};
-const Report ADVANCE_REPORT = {
-    "advance", "advance", ADVANCE_TABLE, ADVANCE_HEADINGS, COUNT_OF(ADVANCE_HEADINGS), fill_stage};
+const Report PARTICLES_REPORT = {.name = "particles",
+                                 .tool = "birth",
+                                 .group = PARTICLES_TABLE,
+                                 .headings = PARTICLE_HEADINGS,
+                                 .columns = COUNT_OF(PARTICLE_HEADINGS),
+                                 .fill = fill_particles,
+                                 .rows = ROW_OF_PARTICLE};
+const Report LJFORCE_REPORT = {.name = "ljforce",
+                               .tool = "ljforce",
+                               .group = LJFORCE_TABLE,
+                               .headings = LJFORCE_HEADINGS,
+                               .columns = COUNT_OF(LJFORCE_HEADINGS),
+                               .fill = fill_stage};
+const Report ADVANCE_REPORT = {.name = "advance",
+                               .tool = "advance",
+                               .group = ADVANCE_TABLE,
+                               .headings = ADVANCE_HEADINGS,
+                               .columns = COUNT_OF(ADVANCE_HEADINGS),
+                               .fill = fill_stage};

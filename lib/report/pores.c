@@ -39,4 +39,9 @@ static void fill(const Report *report, Table *table, const Materials *materials)
     results_free(helium, heliums);
 }
 
-const Report PORES_REPORT = {"pores", "pores", PORES_TABLE, HEADINGS, COUNT_OF(HEADINGS), fill};
+const Report PORES_REPORT = {.name = "pores",
+                             .tool = "pores",
+                             .group = PORES_TABLE,
+                             .headings = HEADINGS,
+                             .columns = COUNT_OF(HEADINGS),
+                             .fill = fill};

@@ -26,8 +26,8 @@ static void add_escaped(Text *cell, const char *text)
     }
 }
 
-/* A spreadsheet takes these for the start of a formula, and a TSV reader takes " for a quotation.
- */
+/* A spreadsheet takes these for the start of a formula, and a TSV reader takes " for a
+   quotation. */
 static bool needs_guard(const char *text, TableFormat format)
 {
     const char first = text[strspn(text, " \t\r\n")];

@@ -53,12 +53,18 @@ static const Report *last_stage(const Stream *stream)
     return last;
 }
 
+/* A heading that ends in # stands for a column with each number in that place. */
+static bool is_named(const Heading *heading, const char *column)
+{
+    const size_t stem = strcspn(heading->name, "#");
+    return strncmp(heading->name, column, stem) == 0 &&
+           (heading->name[stem] ? isdigit((unsigned char)column[stem]) : !column[stem]);
+}
+
 static bool has_number(const Report *report, const char *column)
 {
-    if (column[0] == 'q' && isdigit((unsigned char)column[1]))
-        return report == &SPH_REPORT;
-    for (size_t i = 0; report != &HISTORY_REPORT && i < report->columns; i++)
-        if (report->headings[i].type != CELL_TEXT && strcmp(report->headings[i].name, column) == 0)
+    for (size_t i = 0; report->rows != ROW_OF_STREAM && i < report->columns; i++)
+        if (report->headings[i].type != CELL_TEXT && is_named(&report->headings[i], column))
             return true;
     return false;
 }
@@ -115,7 +121,7 @@ Table report_streams(const TextList *inputs, const TextList *names, const Report
     const Report **reports = allocate(count, sizeof *reports);
     for (size_t i = 0; i < count; i++) {
         reports[i] = i < names->count ? report_named(list_at(names, i)) : extra;
-        if (count > 1 && (reports[i] == &HISTORY_REPORT || reports[i] == &PARTICLES_REPORT))
+        if (count > 1 && reports[i]->rows != ROW_OF_MATERIAL)
             fail_usage("the table of %s has rows of its own kind, and cannot be joined to another",
                        reports[i]->name);
     }

@@ -5,6 +5,9 @@
 #include "crystal/materials.h"
 #include "report/table.h"
 
+/* What a row is about. Only rows about whole materials can be joined. */
+typedef enum { ROW_OF_MATERIAL, ROW_OF_PARTICLE, ROW_OF_STREAM } RowKind;
+
 typedef struct Report {
     const char *name;
     const char *tool;  /* that makes its data; NULL if every stream has it */
@@ -12,6 +15,7 @@ typedef struct Report {
     const Heading *headings;
     size_t columns;
     void (*fill)(const struct Report *report, Table *table, const Materials *materials);
+    RowKind rows;
 } Report;
 
 /* A new stage adds its report here and to the list in report.c. */

@@ -95,7 +95,11 @@ Report *selectivity_report(const char *guests)
                                 {self->henry_names[1], CELL_NUMBER},
                                 {"status", CELL_TEXT}};
     memcpy(self->headings, headings, sizeof self->headings);
-    self->report =
-        (Report){"selectivity", "insert", INSERT_GROUP, self->headings, COUNT_OF(headings), fill};
+    self->report = (Report){.name = "selectivity",
+                            .tool = "insert",
+                            .group = INSERT_GROUP,
+                            .headings = self->headings,
+                            .columns = COUNT_OF(headings),
+                            .fill = fill};
     return &self->report;
 }

@@ -8,9 +8,9 @@
 
 enum { SLAB_NUMBERS = 1 << 18 };
 
-/* The q0 stands for as many degrees as the stream has. */
+/* There is a q for each degree that the stream has. */
 static const Heading HEADINGS[] = {
-    {"material", CELL_TEXT}, {"centers", CELL_COUNT}, {"q0", CELL_NUMBER}, {"status", CELL_TEXT}};
+    {"material", CELL_TEXT}, {"centers", CELL_COUNT}, {"q#", CELL_NUMBER}, {"status", CELL_TEXT}};
 
 /* Gives each centre's q in turn, whether it was stored or must come from stored harmonics. */
 typedef struct {
@@ -122,4 +122,9 @@ static void fill(const Report *report, Table *table, const Materials *materials)
     free(source.sums);
 }
 
-const Report SPH_REPORT = {"sph", "sph", SPH_TABLE, HEADINGS, COUNT_OF(HEADINGS), fill};
+const Report SPH_REPORT = {.name = "sph",
+                           .tool = "sph",
+                           .group = SPH_TABLE,
+                           .headings = HEADINGS,
+                           .columns = COUNT_OF(HEADINGS),
+                           .fill = fill};

@@ -106,8 +106,8 @@ static void compare_later(const Merge *merge, const char *path, const Copy *kept
     pending->other.count++;
 }
 
-/* Takes each material's rows from the first input that has them, and checks the others against it.
- */
+/* Takes each material's rows from the first input that has them, and checks the others against
+   it. */
 static Spans choose_rows(const Merge *merge, const char *path, const bool *has_path)
 {
     Spans spans = {0};

@@ -17,8 +17,8 @@ char *attribute_text(const Stream *stream, const char *path, const char *name);
 
 /* Copies those of the object at `path` that the target lacks. */
 void attributes_copy(Stream *target, const Stream *source, const char *path);
-/* The name of an attribute in which the two streams differ at `path`, or NULL. The caller frees it.
- */
+/* The name of an attribute in which the two streams differ at `path`, or NULL. The caller frees
+   it. */
 char *attributes_differ(const Stream *a, const Stream *b, const char *path);
 
 #endif

@@ -33,8 +33,8 @@ static const char *work_file_name(const Stream *stream)
     return stream->output.temporary ? stream->output.name : SPOOL_NAME;
 }
 
-/* HDF5 reads and writes at times of its own choosing, so only errno tells a full disk from damage.
- */
+/* HDF5 reads and writes at times of its own choosing, so only errno tells a full disk from
+   damage. */
 static void check_system(const Stream *stream)
 {
     if (stream->writable && (errno == ENOSPC || errno == EDQUOT || errno == EFBIG || errno == EIO))

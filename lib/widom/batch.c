@@ -132,8 +132,8 @@ float *map_open_pores(Sampler *sampler, const Corrections *corrections, const Fi
     return map;
 }
 
-/* A second run of the jobs that have pockets, on those alone, gives the share of W that they held.
- */
+/* A second run of the jobs that have pockets, on those alone, gives the share of W that they
+   held. */
 static void weigh_pockets(Rounds *rounds, Extras *extras, WidomResult *results)
 {
     const int count = rounds->batch.job_count;

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "crystal/materials.h"
+#include "crystal/reach.h"
 #include "field/guests.h"
 #include "widom/batch.h"
 #include "widom/store.h"
@@ -62,7 +63,7 @@ static double look_ahead(Run *run, const Materials *materials)
         cost += sites * (sites > 1 ? 5 : 1) * (uses_charges(run->interactions, g) ? 3 : 1);
     }
     for (size_t m = 0; m < materials->count; m++) {
-        const size_t atoms = (size_t)(materials->atom_offset[m + 1] - materials->atom_offset[m]);
+        const size_t atoms = atoms_of(materials, m);
         const char *name = list_at(&materials->name, m);
         Fault fault;
         if (atoms == 0 || (run->options->keep_going &&

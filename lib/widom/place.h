@@ -12,8 +12,8 @@ typedef struct {
     size_t count;
 } Placement;
 
-/* For the field's first host and guest. Returns three numbers a place, or NULL if no pore is open.
- */
+/* For the field's first host and guest. Returns three numbers a place, or NULL if no pore is
+   open. */
 double *place_by_weight(const Field *field, const Crystal *crystal, const Compute *compute,
                         const Placement *placement);
 

@@ -30,8 +30,8 @@ void schedule_start(Schedule *schedule, const Goal *goal, double log_negligible,
    the coldest rung's weight. */
 void schedule_round(Schedule *schedule, double busy_voxels, WidomJob *job);
 
-/* Takes in a round's sums. If that finishes the job, it fills `result` and makes the job inactive.
- */
+/* Takes in a round's sums. If that finishes the job, it fills `result` and makes the job
+   inactive. */
 void schedule_judge(Schedule *schedule, const BlockSums *sums, WidomJob *job, WidomResult *result);
 
 #endif

@@ -71,6 +71,23 @@ digest() {
     sha256sum | cut -c1-16
 }
 
+pores_of_one_atom() {
+    "$tools/cssr2h5" <<<$'3 3 3\n90 90 90\n1 0\n0 x\n1 C 0 0 0' | stage pores --device cpu --keep-going
+}
+
+# One atom is enough to try them on.
+check_pore_options() {
+    local table test column
+    table=$(pores_of_one_atom | POREPIPE_IN_PIPELINE=1 "$tools/reduce" --of structure,pores) || exit 2
+    while read -r test; do
+        column=${test%%[<>=! ]*}
+        [[ $'\t'${table%%$'\n'*}$'\t' == *$'\t'"$column"$'\t'* ]] ||
+            misuse "--where comes before charges and insert, and structure and pores have no column '$column'"
+    done < <(values_of h5pick --where)
+    pores_of_one_atom 2>/dev/null | stage h5pick 2>&1 >/dev/null |
+        { ! grep -v 'no material matches' >&2; } || exit 2
+}
+
 # Refuses bad options before anything is removed.
 check_options() {
     require insert --guest
@@ -79,12 +96,7 @@ check_options() {
     [[ $selectivity || ${#guests[@]} == 1 ]] || selectivity=${guests[0]}/${guests[1]}
     [[ ! $with_charges ]] || charge_model=$("$tools/charges" "${options_charges[@]}" --print-parameters) || exit
     [[ ! $charge_table ]] || charge_model=$(digest <"$charge_table") || exit
-    # One atom is enough to try the other stages' options on.
-    if [[ $with_pores ]]; then
-        "$tools/cssr2h5" <<<$'3 3 3\n90 90 90\n1 0\n0 x\n1 C 0 0 0' |
-            { stage pores --device cpu --keep-going | stage h5pick; } 2>&1 >/dev/null |
-            { ! grep -v 'no material matches' >&2; } || exit 2
-    fi
+    [[ ! $with_pores ]] || check_pore_options
     local IFS=, guest
     for guest in ${selectivity/\//,}; do
         [[ ,${guests[*],,}, == *",${guest,,},"* && $selectivity == ?*/?* ]] ||
