@@ -1,6 +1,7 @@
 /* Harmonics on the GPU. Compiled once for each precision. */
 #include "cuda/kernels.h"
 #include "cuda/launch.cuh"
+#include "cuda/staging.cuh"
 #include "formulas/harmonics.h"
 
 namespace
@@ -8,49 +9,13 @@ namespace
 
 enum { THREADS = 256, MOST_THREADS = 512, MOST_SHARED = 48 << 10 };
 /* The bytes to aim for: of values alone, of values with derivatives, and of those derivatives. */
-enum { VALUES_ALONE = 27 << 10, VALUES_FIRST = 14 << 10, DERIVATIVES = 30 << 10 };
+enum { VALUES_ALONE = 38 << 10, VALUES_FIRST = 19 << 10, DERIVATIVES = 28 << 10 };
 
 #if __CUDA_ARCH__ >= 800
 constexpr int MOST_BLOCKS = 3;
 #else /* older cards run only 1,024 threads a processor */
 constexpr int MOST_BLOCKS = 2;
 #endif
-
-FORMULA Sectoral sectoral_at(const Harmonics &plan, int m, const real at[3])
-{
-    Sectoral sectoral = first_sectoral(&plan, 1);
-    for (int order = 1; order <= m; order++)
-        sectoral = next_sectoral(&plan, order, sectoral, at);
-    return sectoral;
-}
-
-typedef uint4 Piece;
-enum { PIECE_NUMBERS = sizeof(Piece) / sizeof(real), LINE_PIECES = 128 / sizeof(Piece) };
-
-/* The place at or just after `room` from which whole pieces can go to `output`. */
-FORMULA real *in_step(real *room, const real *output)
-{
-    return room + (reinterpret_cast<uintptr_t>(output) - reinterpret_cast<uintptr_t>(room)) %
-                      sizeof(Piece) / sizeof(real);
-}
-
-/* Each warp writes whole lines of memory, wherever the rows begin. */
-FORMULA void copy_out(real *__restrict__ to, const real *__restrict__ from, int count)
-{
-    const int head =
-        min(count, int(-reinterpret_cast<uintptr_t>(to) / sizeof(real) % PIECE_NUMBERS));
-    const int pieces = (count - head) / PIECE_NUMBERS, tail = head + pieces * PIECE_NUMBERS;
-    const int edge = threadIdx.x < head ? threadIdx.x : tail + threadIdx.x - head;
-    if (edge < count)
-        to[edge] = from[edge];
-    Piece *target = reinterpret_cast<Piece *>(to + head);
-    const Piece *source = reinterpret_cast<const Piece *>(from + head);
-    const int first =
-        int(threadIdx.x) - int(reinterpret_cast<uintptr_t>(target) / sizeof(Piece) % LINE_PIECES);
-#pragma unroll 2
-    for (int i = first < 0 ? first + blockDim.x : first; i < pieces; i += blockDim.x)
-        __stcs(&target[i], source[i]);
-}
 
 /* Exact for the small numbers here, and much faster than dividing integers. */
 FORMULA int quotient(int value, float reciprocal)
@@ -87,28 +52,27 @@ __global__ void __launch_bounds__(MOST_THREADS, REAL_BITS == 32 || ORDER == 0 ? 
                              static_cast<real *>(arrays.gradients) + 3 * start,
                              static_cast<real *>(arrays.hessians) + 9 * start};
     Argument *arguments = reinterpret_cast<Argument *>(shared);
-    real *values =
-        STAGED ? in_step(reinterpret_cast<real *>(&arguments[share]), output[0]) : output[0];
+    real *const after = reinterpret_cast<real *>(&arguments[ORDER >= 1 ? share : 0]);
+    real *values = STAGED ? in_step(after, output[0]) : output[0];
 
-    for (int vector = threadIdx.x; vector < count; vector += blockDim.x)
-        arguments[vector] =
-            argument_of(static_cast<const real *>(arrays.xyz) + 3 * (first + vector), plan.solid);
-    __syncthreads();
+    /* The threads form groups, which share out the orders. Each has a thread for each vector. */
     const float reciprocal = 1.0f / count;
-    for (int i = threadIdx.x; i < count * (plan.lmax + 1); i += blockDim.x) {
-        const int m = quotient(i, reciprocal), vector = i - m * count;
-        const Argument &argument = arguments[vector];
-        fill_order(&plan, m, sectoral_at(plan, m, argument.at), argument.at[2], argument.r2, false,
-                   &values[vector * columns]);
+    const int groups = quotient(blockDim.x, reciprocal), group = quotient(threadIdx.x, reciprocal),
+              own = threadIdx.x - group * count;
+    if (group < groups && group <= plan.lmax) {
+        const Argument argument =
+            argument_of(static_cast<const real *>(arrays.xyz) + 3 * (first + own), plan.solid);
+        if (ORDER >= 1 && group == 0)
+            arguments[own] = argument;
+        fill_values(&plan, &argument, group, groups, 1, false, &values[own * columns]);
     }
     __syncthreads();
     if (STAGED)
         copy_out(output[0], values, count * columns);
     for (int done = 0; ORDER >= 1 && done < count; done += part) {
         const int taken = min(part, count - done);
-        real *const gradient_rows = output[1] + 3 * done * columns, *const hessian_rows =
-                                                                        output[2] +
-                                                                        9 * done * columns;
+        real *const gradient_rows = output[1] + 3 * done * columns;
+        real *const hessian_rows = output[2] + 9 * done * columns;
         real *const room = values + share * columns;
         real *gradients = STAGED ? in_step(room, gradient_rows) : gradient_rows;
         real *hessians = STAGED ? in_step(room + 3 * part * columns + PIECE_NUMBERS, hessian_rows)
@@ -133,15 +97,24 @@ __global__ void __launch_bounds__(MOST_THREADS, REAL_BITS == 32 || ORDER == 0 ? 
     }
 }
 
+/* A power of two, so that blocks begin on whole lines where rows allow. At least 1. */
+int vectors_within(int bytes, int each, int most)
+{
+    int count = 1;
+    while (2 * count <= most && 2 * count * each <= bytes)
+        count *= 2;
+    return count;
+}
+
 template <int ORDER>
 void launch(const Harmonics &plan, const HarmonicsArrays &arrays, cudaStream_t stream)
 {
-    const int value_bytes = sizeof(Argument) + plan.columns * sizeof(real),
+    const int value_bytes = (ORDER ? sizeof(Argument) : 0) + plan.columns * sizeof(real),
               derivative_bytes = (ORDER == 2 ? 12 : 3 * ORDER) * plan.columns * sizeof(real);
-    const int most = max(1, (ORDER ? VALUES_FIRST : VALUES_ALONE) / value_bytes),
-              part = min(most, max(1, DERIVATIVES / max(derivative_bytes, 1)));
-    const int share = most / part * part,
-              bytes = share * value_bytes + part * derivative_bytes + 3 * sizeof(Piece);
+    const int share = ORDER ? vectors_within(VALUES_FIRST, value_bytes, THREADS / 4)
+                            : vectors_within(VALUES_ALONE, value_bytes, THREADS / 2);
+    const int part = vectors_within(DERIVATIVES, derivative_bytes, share);
+    const int bytes = share * value_bytes + part * derivative_bytes + 3 * sizeof(Piece);
     const int whole = blocks_for(max(1, THREADS / plan.columns) * plan.columns, WARP) * WARP;
     const int threads = ORDER > 0 && whole <= MOST_THREADS ? whole : THREADS;
     if (bytes <= MOST_SHARED)
@@ -172,7 +145,7 @@ __global__ void sum_harmonics(const Harmonics plan, const HarmonicsArrays arrays
     for (int vector = offset[row]; vector < offset[row + 1]; vector++) {
         const Argument argument =
             argument_of(static_cast<const real *>(arrays.xyz) + 3 * vector, plan.solid);
-        fill_order(&plan, m, sectoral_at(plan, m, argument.at), argument.at[2], argument.r2, true,
+        fill_values(&plan, &argument, m, plan.lmax + 1, 1, true,
                    static_cast<real *>(arrays.values) + size_t(row) * plan.columns);
     }
 }

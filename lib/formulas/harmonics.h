@@ -51,12 +51,6 @@ typedef struct {
     reals cosine, sine;
 } Sectoral;
 
-FORMULA Sectoral first_sectoral(const Harmonics *plan, reals weight)
-{
-    const Sectoral first = {factor(plan, RISE_Z, 0) * weight, reals_all(0)};
-    return first;
-}
-
 FORMULA Sectoral next_sectoral(const Harmonics *plan, int m, Sectoral last, const reals at[3])
 {
     const real rise = factor(plan, RISE_Z, m * (m + 2));
@@ -82,6 +76,18 @@ FORMULA void fill_order(const Harmonics *plan, int m, Sectoral sectoral, reals z
             factor(plan, RISE_Z, column) * z * now - factor(plan, RISE_R2, column) * r2 * before;
         before = now;
         now = next;
+    }
+}
+
+/* Does that for every `stride`th order from `first` on, with each harmonic times `weight`. */
+FORMULA void fill_values(const Harmonics *plan, const Argument *argument, int first, int stride,
+                         reals weight, bool adding, reals *values)
+{
+    Sectoral sectoral = {factor(plan, RISE_Z, 0) * weight, reals_all(0)};
+    for (int m = first, reached = 0; m <= plan->lmax; m += stride) {
+        while (reached < m)
+            sectoral = next_sectoral(plan, ++reached, sectoral, argument->at);
+        fill_order(plan, m, sectoral, argument->at[2], argument->r2, adding, values);
     }
 }
 

@@ -60,8 +60,8 @@ FORMULA reals reals_reciprocal(reals x)
     asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(x));
     return x;
 #else
-    double
-        guess; /* good to 20 bits, and then one cubic step: far fewer instructions than division */
+    /* A guess good to 20 bits and one cubic step take far fewer instructions than division. */
+    double guess;
     asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(guess) : "d"(x));
     const double error = fma(-x, guess, 1.0);
     return fma(guess, fma(error, error, error), guess);

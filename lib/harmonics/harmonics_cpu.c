@@ -48,17 +48,6 @@ FORMULA Argument load_argument(const Harmonics *plan, const real *xyz, int count
     return argument_of(lanes, plan->solid);
 }
 
-FORMULA void fill_values(const Harmonics *plan, const Argument *argument, reals weight, bool adding,
-                         reals *values)
-{
-    Sectoral sectoral = first_sectoral(plan, weight);
-    for (int m = 0; m <= plan->lmax; m++) {
-        if (m > 0)
-            sectoral = next_sectoral(plan, m, sectoral, argument->at);
-        fill_order(plan, m, sectoral, argument->at[2], argument->r2, adding, values);
-    }
-}
-
 /* The first degrees have so few orders that their loops would cost more than their sums. */
 FORMULA void fill_gradients(const Harmonics *plan, const Argument *argument, const reals *values,
                             reals *gradients)
@@ -160,7 +149,7 @@ static void compute_lanes(Harmonics plan, const HarmonicsArrays *arrays, size_t 
     const int count = arrays->count - first < LANES ? (int)(arrays->count - first) : LANES;
     const Argument argument = load_argument(&plan, (const real *)arrays->xyz + 3 * first, count);
     reals *values = scratch->table, *gradients = values + columns;
-    fill_values(&plan, &argument, reals_all(1), false, values);
+    fill_values(&plan, &argument, 0, 1, reals_all(1), false, values);
     deliver(scratch, values, columns, first, count, arrays->values);
     if (!arrays->gradients)
         return;
@@ -207,7 +196,7 @@ static void sum_range(Harmonics plan, const real *xyz, int first, int end, reals
         reals weight = reals_all(0);
         for (int lane = 0; lane < LANES; lane++)
             weight[lane] = first + lane < end;
-        fill_values(&plan, &argument, weight, true, table);
+        fill_values(&plan, &argument, 0, 1, weight, true, table);
     }
     for (int column = 0; column < plan.columns; column++) {
         real total = 0;
