@@ -182,9 +182,27 @@ FORMULA uint32_t *list_of(const Fluid &fluid, int slot)
 
 __global__ void make_lists(const Work work)
 {
+    const Fluid *fluid = &work.fluid;
     const int slot = thread_index();
-    if (is_stale(work.fluid, slot) && cluster_at(&work.fluid, slot)->listed)
-        list_slot(&work.fluid, slot, list_of(work.fluid, slot), WARP);
+    if (!is_stale(*fluid, slot) || !cluster_at(fluid, slot)->listed)
+        return;
+    const Cluster *cluster = cluster_at(fluid, slot);
+    const real reach = real(cluster->cutoff + cluster->skin);
+    uint32_t *list = list_of(*fluid, slot);
+    int length = 0;
+    AtomRun run;
+    for (BinWalk walk = walk_from(fluid, cluster, slot);
+         bin_walk_next(&walk, &cluster->grid, &fluid->bin_start[cluster->first_bin], &run);) {
+        const Point from = seen_from(fluid, slot, &run);
+        const uint32_t image = uint32_t(image_code(&run)) << SLOT_BITS;
+        const int self = image_code(&run) == HOME_IMAGE ? slot : -1;
+        for (int other = run.first; other < run.end && length < LIST_SIZE; other++) {
+            real apart[3];
+            if ((separation(from, fluid->point[other], apart) < reach * reach) & (other != self))
+                list[length++ * WARP] = image | uint32_t(other);
+        }
+    }
+    fluid->list_length[slot] = length < LIST_SIZE ? length : UNLISTED;
 }
 
 template <bool FULL>

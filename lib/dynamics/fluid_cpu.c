@@ -2,6 +2,7 @@
 #include "formulas/fluid.h"
 
 #include "base/memory.h"
+#include "formulas/lanes.h"
 
 #include <stdlib.h>
 
@@ -29,7 +30,7 @@ static const char *open_system(void **handle, const System *system, const Partic
         .particles =
             memcpy(allocate(count, sizeof *particles), particles, count * sizeof *particles),
         .particle_at = allocate(count, sizeof(int)),
-        .point = allocate_points(count + 1),
+        .point = allocate_points(count + LANES),
         .anchor = allocate_points(count),
         .fold = allocate(count, 3 * sizeof(double)),
         .list_length = allocate(count, sizeof(int)),
@@ -43,7 +44,8 @@ static const char *open_system(void **handle, const System *system, const Partic
             shift_of_image(&system->clusters[i / IMAGES], (int)(i % IMAGES));
         state->fluid.stale[i / IMAGES] = true;
     }
-    state->fluid.point[count] = (Point){{FAR, FAR, FAR}}; /* pads the lists */
+    for (size_t i = count; i < count + LANES; i++) /* these pad lists and runs */
+        state->fluid.point[i] = (Point){{FAR, FAR, FAR}};
     *handle = state;
     return NULL;
 }
@@ -108,23 +110,11 @@ FORMULA void finish_lanes(LaneSums *sums, const Started *started, bool full)
     }
 }
 
-FORMULA void load_lanes(const Point *const points[LANES], reals at[3])
-{
-    UNROLL
-    for (int k = 0; k < 3; k++) {
-        reals values = reals_all(0);
-        UNROLL
-        for (int lane = 0; lane < LANES; lane++)
-            values[lane] = points[lane]->at[k];
-        at[k] = values;
-    }
-}
-
-FORMULA void start_lanes(Started *started, const Point *const points[LANES], const reals from[3],
+FORMULA void start_lanes(Started *started, const real *const points[LANES], const reals from[3],
                          reals limit)
 {
-    reals at[3];
-    load_lanes(points, at);
+    reals at[4];
+    gather_fours(points, at);
     UNROLL
     for (int k = 0; k < 3; k++)
         started->apart[k] = at[k] -= from[k];
@@ -135,7 +125,7 @@ FORMULA void start_lanes(Started *started, const Point *const points[LANES], con
 FORMULA void add_range(LaneSums *sums, const Fluid *fluid, int first, int end, const reals from[3],
                        bool full)
 {
-    const Point *points[LANES];
+    const real *points[LANES];
     Started started[LIST_SIZE / LANES];
     while (first < end) {
         int count = 0;
@@ -143,7 +133,7 @@ FORMULA void add_range(LaneSums *sums, const Fluid *fluid, int first, int end, c
             UNROLL
             for (int lane = 0; lane < LANES; lane++)
                 points[lane] =
-                    &fluid->point[first + lane < end ? first + lane : fluid->system.count];
+                    fluid->point[first + lane < end ? first + lane : fluid->system.count].at;
             start_lanes(&started[count++], points, from, sums->limit);
         }
         for (int i = 0; i < count; i++)
@@ -168,29 +158,30 @@ FORMULA void add_list(LaneSums *sums, const Fluid *fluid, int slot, bool full)
     const uint32_t *list = &fluid->list[(size_t)slot * LIST_SIZE],
                    *end = list + fluid->list_length[slot];
     const Point *shifts = &fluid->image_shift[(size_t)fluid->system.cluster_of[slot] * IMAGES],
-                *all = fluid->point, *points[LANES];
+                *all = fluid->point;
+    const real *points[LANES];
     const reals own[3] = {reals_all(all[slot].at[0]), reals_all(all[slot].at[1]),
                           reals_all(all[slot].at[2])};
     Started started[LIST_SIZE / LANES];
     int count = 0;
     for (; list < end; list += LANES) {
         uint32_t images = 0;
-        reals from[3] = {own[0], own[1], own[2]};
+        reals from[4] = {own[0], own[1], own[2]};
         UNROLL
         for (int lane = 0; lane < LANES; lane++)
             images |= list[lane] ^ (uint32_t)HOME_IMAGE << SLOT_BITS;
         if (images > SLOT_MASK) {
             UNROLL
             for (int lane = 0; lane < LANES; lane++)
-                points[lane] = &shifts[list[lane] >> SLOT_BITS];
-            load_lanes(points, from);
+                points[lane] = shifts[list[lane] >> SLOT_BITS].at;
+            gather_fours(points, from);
             UNROLL
             for (int k = 0; k < 3; k++)
                 from[k] = own[k] - from[k];
         }
         UNROLL
         for (int lane = 0; lane < LANES; lane++)
-            points[lane] = &all[list[lane] & SLOT_MASK];
+            points[lane] = all[list[lane] & SLOT_MASK].at;
         start_lanes(&started[count++], points, from, sums->limit);
     }
     for (int i = 0; i < count; i++)
@@ -224,12 +215,46 @@ FORMULA void force_on(const Fluid *fluid, int slot, double dt, bool full)
     finish_slot(fluid, slot, particle_in(fluid, slot), &sums, dt, full);
 }
 
+/* Appends the run's slots within reach, and may write a register's worth past LIST_SIZE. */
+FORMULA int list_run(const Fluid *fluid, int slot, const AtomRun *run, real reach, uint32_t *list,
+                     int length)
+{
+    const Point from = seen_from(fluid, slot, run);
+    const uint32_t image = (uint32_t)image_code(run) << SLOT_BITS;
+    const int self = image_code(run) == HOME_IMAGE ? slot : -1;
+    for (int first = run->first; first < run->end && length < LIST_SIZE; first += LANES) {
+        const real *points[LANES];
+        lane_mask other = {0};
+        UNROLL
+        for (int lane = 0; lane < LANES; lane++) {
+            points[lane] = (fluid->point + first)[lane].at;
+            other[lane] = lane;
+        }
+        other += first;
+        reals at[4], r2 = reals_all(0);
+        gather_fours(points, at);
+        UNROLL
+        for (int k = 0; k < 3; k++)
+            r2 += (at[k] - from.at[k]) * (at[k] - from.at[k]);
+        const lane_mask near = (r2 < reach * reach) & (other < run->end) & (other != self);
+        length += keep_lanes(near, image | (uint32_t)first, &list[length]);
+    }
+    return length;
+}
+
 __attribute__((noinline)) static void make_list(const Fluid *fluid, int slot)
 {
-    uint32_t *list = &fluid->list[(size_t)slot * LIST_SIZE];
-    list_slot(fluid, slot, list, 1);
-    for (int i = fluid->list_length[slot]; i > 0 && i % LANES; i++)
-        list[i] = (uint32_t)HOME_IMAGE << SLOT_BITS | (uint32_t)fluid->system.count;
+    const Cluster *cluster = cluster_at(fluid, slot);
+    uint32_t list[LIST_SIZE + LANES];
+    int length = 0;
+    AtomRun run;
+    for (BinWalk walk = walk_from(fluid, cluster, slot);
+         bin_walk_next(&walk, &cluster->grid, &fluid->bin_start[cluster->first_bin], &run);)
+        length = list_run(fluid, slot, &run, (real)(cluster->cutoff + cluster->skin), list, length);
+    fluid->list_length[slot] = length < LIST_SIZE ? length : UNLISTED;
+    for (int i = 0; i < LANES && length < LIST_SIZE; i++)
+        list[length + i] = (uint32_t)HOME_IMAGE << SLOT_BITS | (uint32_t)fluid->system.count;
+    memcpy(&fluid->list[(size_t)slot * LIST_SIZE], list, LIST_SIZE * sizeof *list);
 }
 
 /* Every thread of a team calls this. */

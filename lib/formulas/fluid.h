@@ -9,7 +9,8 @@
 #include "real.h"
 #include "verlet.h"
 
-/* An entry of a list is a slot in its low bits, and which of 5×5×5 images in the rest. */
+/* An entry of a list is a slot in its low bits, and which of 5×5×5 images in the rest. A
+   particle with too many neighbours is left UNLISTED. */
 enum {
     LIST_SIZE = 112,
     SLOT_BITS = 25,
@@ -185,31 +186,6 @@ FORMULA real separation(Point from, Point to, real apart[3])
     for (int k = 0; k < 3; k++)
         apart[k] = to.at[k] - from.at[k];
     return apart[0] * apart[0] + apart[1] * apart[1] + apart[2] * apart[2];
-}
-
-/* Entries are `stride` apart. A particle with too many neighbours is left UNLISTED. */
-FORMULA void list_slot(const Fluid *fluid, int slot, uint32_t *list, int64_t stride)
-{
-    const Cluster *cluster = cluster_at(fluid, slot);
-    const real reach = (real)(cluster->cutoff + cluster->skin);
-    int length = 0;
-    AtomRun run;
-    for (BinWalk walk = walk_from(fluid, cluster, slot);
-         bin_walk_next(&walk, &cluster->grid, &fluid->bin_start[cluster->first_bin], &run);) {
-        const Point from = seen_from(fluid, slot, &run);
-        const uint32_t image = (uint32_t)image_code(&run) << SLOT_BITS;
-        const int self = image_code(&run) == HOME_IMAGE ? slot : -1;
-        const Point *points = fluid->point;
-        for (int other = run.first; other < run.end && length < LIST_SIZE; other++) {
-            real apart[3];
-            const bool near =
-                (separation(from, points[other], apart) < reach * reach) & (other != self);
-            if (near || LANES > 1) /* a CPU does better to write always than to branch */
-                list[length * stride] = image | (uint32_t)other;
-            length += near;
-        }
-    }
-    fluid->list_length[slot] = length < LIST_SIZE ? length : UNLISTED;
 }
 
 #endif

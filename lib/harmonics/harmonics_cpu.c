@@ -2,28 +2,13 @@
    precision. The installed library uses this, so it must not end the process. */
 #include "formulas/harmonics.h"
 
+#include "formulas/lanes.h"
+
 #include <stdlib.h>
-#ifdef __x86_64__
-#include <immintrin.h>
-#endif
 
 enum { UNROLLED_DEGREES = 6, WORTH_THREADS = 1 << 16, PAST_THE_CACHE = 1 << 24 };
 
 static const char NO_MEMORY[] = "out of memory";
-
-/* Lanes from LANES on are those of `b`. GCC makes shuffles only of its builtin, which Clang
-   lacks. */
-FORMULA reals pick_lanes(reals a, reals b, lane_mask lanes)
-{
-#ifdef __clang__
-    reals picked = a;
-    for (int i = 0; i < LANES; i++)
-        picked[i] = lanes[i] < LANES ? a[lanes[i]] : b[lanes[i] - LANES];
-    return picked;
-#else
-    return __builtin_shuffle(a, b, lanes);
-#endif
-}
 
 /* Lanes past the last vector repeat the first. */
 FORMULA Argument load_argument(const Harmonics *plan, const real *xyz, int count)
@@ -64,27 +49,6 @@ FORMULA void fill_gradients(const Harmonics *plan, const Argument *argument, con
             fill_gradient(plan, (Ladder[]){ladder_of(plan, l, m)}, argument, values, gradients);
 }
 
-FORMULA void transpose(const reals *columns, reals rows[LANES])
-{
-    UNROLL
-    for (int stage = 0; stage < __builtin_ctz(LANES); stage++) {
-        const int gap = 1 << stage;
-        UNROLL
-        for (int row = 0; row < LANES; row++) {
-            if (row & gap)
-                continue;
-            const reals upper = stage ? rows[row] : columns[row],
-                        lower = stage ? rows[row + gap] : columns[row + gap];
-            lane_mask first = {0};
-            UNROLL
-            for (int lane = 0; lane < LANES; lane++)
-                first[lane] = lane & gap ? LANES + lane - gap : lane;
-            rows[row] = pick_lanes(upper, lower, first);
-            rows[row + gap] = pick_lanes(upper, lower, first + gap);
-        }
-    }
-}
-
 /* Gives each lane a row of `width`. */
 FORMULA void spread_lanes(const reals *table, size_t width, real *rows)
 {
@@ -94,7 +58,7 @@ FORMULA void spread_lanes(const reals *table, size_t width, real *rows)
     for (size_t done = 0; done < width && width >= LANES; done += LANES) {
         const size_t first = done + LANES <= width ? done : width - LANES;
         reals block[LANES];
-        transpose(&table[first], block);
+        transpose(&table[first], LANES, block);
         UNROLL
         for (size_t lane = 0; lane < LANES; lane++)
             reals_store(&rows[lane * width + first], block[lane]);
