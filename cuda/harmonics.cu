@@ -146,7 +146,7 @@ __global__ void sum_harmonics(const Harmonics plan, const HarmonicsArrays arrays
         const Argument argument =
             argument_of(static_cast<const real *>(arrays.xyz) + 3 * vector, plan.solid);
         fill_values(&plan, &argument, m, plan.lmax + 1, 1, true,
-                   static_cast<real *>(arrays.values) + size_t(row) * plan.columns);
+                    static_cast<real *>(arrays.values) + size_t(row) * plan.columns);
     }
 }
 

@@ -17,6 +17,7 @@ print(json.dumps([charges, time.perf_counter() - start]))
 
 
 def charges_and_seconds(host, folder):
+    assert PYTHON, "PYEQEQ_PYTHON must name an interpreter that has pyeqeq"
     rows = read_rows(shell("charges --print-parameters").stdout)[:84]
     energies = []
     for number, row in enumerate(rows, 1):

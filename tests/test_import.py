@@ -167,6 +167,14 @@ def test_overlaps_can_be_allowed_and_are_then_flagged():
     assert (row["closest_A"], row["warnings"]) == (10, "partial occupancy (1)")
 
 
+def test_a_file_cannot_take_the_name_of_anothers_block(tmp_path):
+    text = (TESTDATA / "dialects/no_data_line.cif").read_text()
+    (tmp_path / "x.cif").write_text(f"data_a\n{text}\ndata_b\n{text}")
+    (tmp_path / "x:a.cif").write_text(text)
+    assert "would be named 'x:a'" in refusal("cif2h5 {} -o {}", tmp_path, tmp_path / "x.h5")
+    assert not (tmp_path / "x.h5").exists()
+
+
 def test_any_file_name_is_one_inert_cell(tmp_path):
     names = sorted(["=1+1", "-x", "@a", 'a "b", c', '"q', "tab\there", "new\nline", "back\\t", "é"])
     for name in names:

@@ -1,7 +1,7 @@
 """Reading crystal files. Needs $POREPIPE_DATA."""
 
 from support import IRMOF1, Crystal, copies_of, read_with_gemmi, shell, unpack_core2019
-from timing import peak_megabytes, seconds, wall_seconds
+from timing import in_turns, peak_megabytes, seconds, wall_seconds
 
 
 def cpu_read_core2019(folder):
@@ -12,10 +12,12 @@ def cpu_read_core2019(folder):
     print(
         f"  two cores: {wall_seconds(run % 2, *paths):.2f} s, {peak_megabytes(run % 2, *paths):.0f} MB"
     )
-    print(f"  one core: {wall_seconds(run % 1, *paths):.2f} s")
     files = [str(path) for path in paths[0].iterdir()]
-    peer = seconds(lambda: all(read_with_gemmi(path) for path in files))
-    print(f"  gemmi {gemmi.__version__} read_small_structure, one core: {peer:.2f} s")
+    ours, peer = in_turns(
+        lambda: wall_seconds(run % 1, *paths, repeats=1),
+        lambda: seconds(lambda: all(read_with_gemmi(path) for path in files), repeats=1),
+    )
+    print(f"  one core: {ours:.2f} s; gemmi {gemmi.__version__} read_small_structure: {peer:.2f} s")
 
 
 def cpu_read_scaling(folder):

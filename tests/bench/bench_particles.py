@@ -9,7 +9,7 @@ import numpy as np
 import oracle
 import raspa
 from support import SHARED, Crystal, shell, table
-from timing import event_seconds, kernel_stats, peak_megabytes, seconds
+from timing import event_seconds, in_turns, kernel_stats, peak_megabytes, seconds
 
 MELT = "birth --lattice fcc --density 0.8442 --temperature 1.44 -o {} -n"
 LAMMPS_MELT = """
@@ -55,11 +55,14 @@ def lammps(script, folder):
 def cpu_melt(folder):
     shell(f"{MELT} 32000", folder / "in.h5")
     run = "advance --steps 200 --threads 1 --device cpu --stats {} -o {}"
-    rate = kernel_stats(run, folder / "in.h5", folder / "out.h5", repeats=3)[2]
-    peer = 32000 * 200 / np.median([lammps(LAMMPS_MELT, folder) for _ in range(3)])
+    paths = folder / "in.h5", folder / "out.h5"
+    rate, peer = in_turns(
+        lambda: kernel_stats(run, *paths, repeats=1)[2],
+        lambda: 32000 * 200 / lammps(LAMMPS_MELT, folder),
+    )
     print(f"  {rate:.3g} atom-steps/s; LAMMPS {peer:.3g}; {rate / peer:.2f} times")
     shell(f"{MELT} 1000188", folder / "in.h5")
-    paths, run = (folder / "in.h5", folder / "out.h5"), run.replace("200", "20")
+    run = run.replace("200", "20")
     print(
         f"  a million atoms: {kernel_stats(run, *paths, repeats=1)[2]:.3g} atom-steps/s, {peak_megabytes(run, *paths) * 2**20 / 1000188:.0f} bytes each"
     )

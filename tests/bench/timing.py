@@ -16,6 +16,11 @@ def seconds(action, repeats=3):
     return median(once() for _ in range(repeats))
 
 
+def in_turns(*measures, repeats=7):
+    """For close races on a machine whose speed drifts."""
+    return map(median, zip(*([measure() for measure in measures] for _ in range(repeats))))
+
+
 def wall_seconds(command, *paths, repeats=3):
     return seconds(lambda: shell(command, *paths), repeats)
 
