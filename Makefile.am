@@ -51,9 +51,11 @@ LDADD = libporepipe.a $(KERNEL_ARCHIVES) libporepipe.a \
 
 noinst_LIBRARIES = libporepipe.a $(KERNEL_ARCHIVES)
 CLEANFILES =
-EXTRA_DIST = LICENSE conda debian quickstart testdata docs/pictures/draw.py
+EXTRA_DIST = LICENSE conda debian quickstart docs/pictures/draw.py
 
 dist_doc_DATA = README.md
+# The manual's commands read these.
+nobase_dist_doc_DATA = $(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/testdata/*.* $(srcdir)/testdata/*/*))
 manualdir = $(docdir)/docs
 dist_manual_DATA = $(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/docs/*.md))
 picturesdir = $(manualdir)/pictures

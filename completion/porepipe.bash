@@ -2,7 +2,7 @@
 # Completes each tool's options from its --help, so that the two cannot differ.
 
 _porepipe() {
-    local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} tool=("$1") words='' help
+    local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} tool=("$1") words='' listed='' help
     if [[ ${1##*/} == porepipe ]]; then
         tool+=("${COMP_WORDS[1]}")
         ((COMP_CWORD > 1)) || words=$("$1" | sed -n '/^Tools:/,/^$/s/^  \([^ ]*\).*/\1/p')
@@ -12,20 +12,24 @@ _porepipe() {
         case ${tool[-1]##*/} in # these also take the options of the tools that they run
         pore-henry) help+=$'\n'$(_porepipe_help cif2h5 insert reduce) ;;
         pore-diffuse) help+=$'\n'$(_porepipe_help cif2h5 birth advance reduce) ;;
-        pore-sites) help+=$'\n'$(_porepipe_help cif2h5 birth neighbors reduce) ;;
-        pore-screen) help+=$'\n'$(_porepipe_help cif2h5 insert pores charges) ;;
+        pore-sites) help+=$'\n'$(_porepipe_help cif2h5 birth neighbors sph reduce) ;;
+        pore-screen) help+=$'\n'$(_porepipe_help cif2h5 insert pores charges | grep -vE -e '--(output|files0|stats|print)') ;;
         esac
         if [[ $word == -* ]]; then
             words=$(sed -nE 's/^  (-., |    )(--[a-z0-9-]+).*/\2/p' <<<"$help" | sort -u)
         elif [[ $before == --guest || $before == --probe ]]; then
-            words='CH4 He Ar Kr Xe H2 CO2 N2 O2 H2O'
+            words='CH4 He Ar Kr Xe H2 CO2 N2 O2 H2O' listed=${word%"${word##*,}"}
+        elif [[ $before == --of ]]; then
+            words='structure insert particles ljforce advance sph pores charges history' listed=${word%"${word##*,}"}
+        elif [[ $before == --forcefield ]]; then
+            words='uff dreiding'
         elif [[ $before == --device ]]; then
             words='auto cpu gpu'
         elif [[ $before =~ ^--[a-z-]+$ ]]; then
             words=$(sed -nE "s/^ +$before ([a-z0-9]+(\|[a-z0-9]+)+).*/\1/p" <<<"$help" | tr '|' ' ')
         fi
     fi
-    mapfile -t COMPREPLY < <(compgen -W "$words" -- "$word")
+    mapfile -t COMPREPLY < <(compgen -P "$listed" -W "$words" -- "${word#"$listed"}")
 }
 
 _porepipe_help() {

@@ -69,6 +69,10 @@ deal_arguments() {
         shift "${#words[@]}"
     done
     ((${#files[@]})) || misuse "no input: name a crystal file or a folder; try '$me --help'"
+    value_of "${stages[-1]}" --output || return 0
+    for name in "${files[@]}"; do
+        [[ ! -f $name || ! $name -ef $value ]] || misuse "-o would replace the input $name"
+    done
 }
 
 # Prints each value that the tool $1 was dealt for the option $2.

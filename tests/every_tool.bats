@@ -152,6 +152,34 @@ commands() {
     reduce run.h5 | grep -q He
 }
 
+@test "-o does not replace an input with another kind of file" {
+    cp "$IRMOF1" a.cssr
+    cssr2h5 a.cssr -o a.h5
+    sha256sum a.cssr a.h5 >sums
+    for command in 'cssr2h5 a.cssr -o ./a.cssr' 'pore-henry a.cssr --guest He -o a.cssr' \
+        'reduce a.h5 -o a.h5' 'reduce -o a.h5 <a.h5' 'h5export --format cif a.h5 -o a.h5' \
+        'sph --check --lmax 2 --input /atoms/position a.h5 -o a.h5'; do
+        fails 2 "would replace the input" "$command"
+    done
+    sha256sum -c sums
+}
+
+@test "a table's format follows the extension of -o, unless --format is given" {
+    cssr2h5 "$IRMOF1" -o a.h5
+    for format in tsv csv json; do
+        reduce a.h5 -o "a.$format"
+        reduce a.h5 --format "$format" | cmp - "a.$format"
+    done
+    reduce a.h5 --format tsv -o a.csv
+    cmp a.tsv a.csv
+}
+
+@test "an exported state has the step and time of a trajectory's last frame" {
+    birth -n 32 --lattice fcc --density 0.8 | advance --steps 30 -o a.h5
+    advance --steps 20 --dt 0.002 a.h5 | h5export --format xyz | grep -q ' step=50 time=0.04$'
+    advance --steps 20 --dt 0.002 --every 20 a.h5 | h5export --format xyz | grep -q ' step=50 time=0.04$'
+}
+
 @test "a folder is read in byte order, and one name cannot serve two files" {
     mkdir mofs other
     for name in b.cssr B.CSSR a.1.cssr ._a.cssr notes.txt; do cp "$IRMOF1" "mofs/$name"; done
@@ -182,6 +210,7 @@ commands() {
     }
     [[ $(offered porepipe h5m) == h5merge && $(offered insert --block-p) == --block-pockets ]]
     [[ $(offered porepipe reduce --format t) == "tsv table" && $(offered pore-screen --te) == --temperature ]]
+    [[ $(offered pore-sites --lm) == --lmax && $(offered insert --guest Xe,K) == Xe,Kr && ! $(offered pore-screen --sta) ]]
     complete -p sph
 }
 

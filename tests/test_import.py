@@ -168,8 +168,10 @@ def test_overlaps_can_be_allowed_and_are_then_flagged():
 
 
 def test_a_file_cannot_take_the_name_of_anothers_block(tmp_path):
-    text = (TESTDATA / "dialects/no_data_line.cif").read_text()
-    (tmp_path / "x.cif").write_text(f"data_a\n{text}\ndata_b\n{text}")
+    text = (TESTDATA / "dialects/operators.cif").read_text()
+    (tmp_path / "x.cif").write_text(
+        "".join(re.sub("(?m)^data_.*", f"data_{name}", text) for name in "ab")
+    )
     (tmp_path / "x:a.cif").write_text(text)
     assert "would be named 'x:a'" in refusal("cif2h5 {} -o {}", tmp_path, tmp_path / "x.h5")
     assert not (tmp_path / "x.h5").exists()

@@ -244,3 +244,23 @@ def test_the_report_works_in_a_browser(here):
         assert texts("#tip")[0].split("\nselectivity")[0] in texts("#best td:first-child")
         assert not browser.get_log("browser")
         assert browser.execute_script("return performance.getEntriesByType('resource')") == []
+
+
+@pytest.mark.parametrize("name", ["charges.tsv", "structure.tsv", "report.html", "warnings.log"])
+def test_a_screen_spares_the_users_files(here, name):
+    (here / name).write_text("mine")
+    assert name in refusal(f"pore-screen mofs {OPTIONS} --out .")
+    assert (here / name).read_text() == "mine"
+
+
+def test_a_screen_spares_its_table_of_charges(here):
+    shell(SCREEN)
+    (here / "run/charges.tsv").write_text("charge\n0\n")
+    assert "elsewhere" in refusal(f"{SCREEN} --from run/charges.tsv")
+    assert (here / "run/charges.tsv").read_text() == "charge\n0\n"
+
+
+def test_a_screen_fails_if_every_material_does(here):
+    (here / "bad.cif").write_text("data_x\n")
+    assert "0 materials screened, 1 failed" in refusal(f"pore-screen bad.cif {OPTIONS} --out run")
+    assert "bad" in (here / "run/failures.tsv").read_text()

@@ -121,7 +121,7 @@ def test_where_and_by_use_the_columns_of_reduce(run):
 
 def test_bad_selectors_are_named(hosts):
     for options, cause in [
-        ("--where atoms", "a test such as"),
+        ("--where atoms", "compares a column with a number"),
         ("--where 'formula>1'", "no numeric column 'formula'"),
         ("--shard 0/2", "from 1 to N"),
         ("--top 3", "needs --by"),

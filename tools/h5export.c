@@ -26,6 +26,7 @@ int main(int argc, char **argv)
         .options = options,
     };
     Command command = command_parse(&tool, argc, argv);
+    command_spare_inputs(&command);
     export.output = command.output;
     export_settle_format(&export);
 

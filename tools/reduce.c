@@ -16,7 +16,8 @@ int main(int argc, char **argv)
          "are joined by material (default the last compute stage)",
          .words = &of},
         {"selectivity", "A/B", "the ratio of two guests' Henry coefficients", .text = &guests},
-        {"format", TABLE_FORMATS, "(default table on a terminal, else tsv)", .choice = &format},
+        {"format", TABLE_FORMATS,
+         "(default by the extension of -o, else table on a terminal, else tsv)", .choice = &format},
         {0},
     };
     const Tool tool = {
@@ -29,11 +30,12 @@ int main(int argc, char **argv)
         .options = options,
     };
     Command command = command_parse(&tool, argc, argv);
+    command_spare_inputs(&command);
     Report *selectivity = guests ? selectivity_report(guests) : NULL;
 
     Table table = report_streams(&command.inputs, &of, selectivity);
     Output output = output_open(command.output);
-    table_print(&table, (TableFormat)format, output.file);
+    table_print(&table, format_for((TableFormat)format, &output), output.file);
     output_commit(&output);
     table_free(&table);
     free(selectivity);

@@ -35,6 +35,7 @@ int main(int argc, char **argv)
     sph_check_options(&sph);
 
     if (sph.check) {
+        command_spare_inputs(&command);
         Stream *stream = stream_read_any(command_input(&command));
         Output output = output_open(command.output);
         sph_compare_precisions(stream, &sph, output.file);

@@ -11,6 +11,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { MOST_OPTIONS = 48, FIRST_CODE = 256, OPERAND_CODE = 1 };
@@ -198,6 +199,19 @@ const char *command_input(Command *command)
     return list_at(&command->inputs, 0);
 }
 
+void command_spare_inputs(const Command *command)
+{
+    struct stat output, input;
+    if (!command->output || stat(command->output, &output) != 0 || !S_ISREG(output.st_mode))
+        return;
+    for (size_t i = 0; i < command->inputs.count; i++) {
+        const char *path = list_at(&command->inputs, i);
+        if ((strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &input) : stat(path, &input)) == 0 &&
+            input.st_dev == output.st_dev && input.st_ino == output.st_ino)
+            fail_usage("-o would replace the input %s", command->output);
+    }
+}
+
 static void check_inputs(const Tool *tool, Command *command)
 {
     if (tool->operands == EXPRESSION_AND_STREAM && !command->expression)
@@ -207,6 +221,8 @@ static void check_inputs(const Tool *tool, Command *command)
                    list_at(&command->inputs, 1));
     if (tool->operands != OPTIONAL_STREAM)
         command_input(command);
+    if (tool->operands == FILES_OR_FOLDERS)
+        command_spare_inputs(command);
 }
 
 Command command_parse(const Tool *tool, int argc, char **argv)

@@ -33,6 +33,8 @@ typedef struct {
 Command command_parse(const Tool *tool, int argc, char **argv);
 /* The first input, which is standard input if none was named. */
 const char *command_input(Command *command);
+/* Refuses an output that is one of the inputs. For a tool whose output does not contain them. */
+void command_spare_inputs(const Command *command);
 /* Also frees the lists that `options` filled. */
 void command_free(Command *command, const Option *options);
 

@@ -9,12 +9,10 @@
 
 #include <stdlib.h>
 
-static const Column ADVANCE_STEPS = {.name = "steps", .type = AS_INT64},
-                    ADVANCE_TEMPERATURE = {.name = "temperature", .type = AS_DOUBLE},
+static const Column ADVANCE_TEMPERATURE = {.name = "temperature", .type = AS_DOUBLE},
                     ADVANCE_DRIFT = {.name = "energy_drift", .type = AS_DOUBLE},
                     ADVANCE_DIFFUSIVITY = {.name = "diffusivity", .type = AS_DOUBLE},
                     ADVANCE_ERROR = {.name = "diffusivity_err", .type = AS_DOUBLE};
-static const Column TOTAL_STEPS = {.name = "total_steps", .type = AS_INT64};
 
 static const double WORST_DRIFT = 0.25, GUEST_SIZE = 3, TO_M2_S = 1e-8;
 

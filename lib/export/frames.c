@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/output.h"
 #include "particles/trajectory.h"
+#include "stream/attribute.h"
 #include "stream/h5md.h"
 
 #include <inttypes.h>
@@ -46,6 +47,18 @@ typedef struct {
     const Particle *particles;
 } Frame;
 
+static void date_present_state(const Stream *stream, size_t m, Frame *frame)
+{
+    if (!stream_has(stream, ADVANCE_TABLE))
+        return;
+    int64_t *total = column_read(stream, ADVANCE_TABLE, &TOTAL_STEPS, m, 1),
+            *last = column_read(stream, ADVANCE_TABLE, &ADVANCE_STEPS, m, 1);
+    frame->step = *total;
+    frame->time = (double)*last * attribute_number(stream, ADVANCE_TABLE, "dt");
+    free(total);
+    free(last);
+}
+
 /* Start from a zeroed frame. The call that returns false frees it. */
 static bool next_frame(const Frames *frames, size_t m, Frame *frame)
 {
@@ -69,6 +82,7 @@ static bool next_frame(const Frames *frames, size_t m, Frame *frame)
                                       (size_t)frames->point_offset[row], frame->count);
         return true;
     }
+    date_present_state(frames->materials.stream, m, frame);
     frame->position = allocate(frame->count, 3 * sizeof(double));
     for (size_t i = 0; i < frame->count; i++)
         memcpy(&frame->position[3 * i], frame->particles[i].position, 3 * sizeof(double));

@@ -14,6 +14,9 @@ const Column FRAME_STEP = {.name = "step", .type = AS_INT64},
              FRAME_TIME = {.name = "time", .type = AS_DOUBLE},
              FRAME_POSITION = {.name = "position", .type = AS_DOUBLE, .shape = {3}};
 
+const Column ADVANCE_STEPS = {.name = "steps", .type = AS_INT64},
+             TOTAL_STEPS = {.name = "total_steps", .type = AS_INT64};
+
 struct Recorder {
     const Particles *particles;
     size_t frames;

@@ -8,6 +8,8 @@
 #define TRAJECTORY_TABLE "/trajectory"
 
 extern const Column FRAME_STEP, FRAME_TIME, FRAME_POSITION;
+/* Of ADVANCE_TABLE: in the last run, and since birth. */
+extern const Column ADVANCE_STEPS, TOTAL_STEPS;
 
 /* Frames come for all materials at once but are stored material by material, so they wait in a
    temporary file. */

@@ -139,10 +139,20 @@ static void print_json(const Table *table, FILE *file)
     fputs("\n]\n", file);
 }
 
+TableFormat format_for(TableFormat given, const Output *output)
+{
+    const size_t length = strlen(output->name);
+    if (given != FORMAT_AUTO)
+        return given;
+    if (length_without(output->name, length, ".csv") < length)
+        return FORMAT_CSV;
+    if (length_without(output->name, length, ".json") < length)
+        return FORMAT_JSON;
+    return isatty(fileno(output->file)) ? FORMAT_ALIGNED : FORMAT_TSV;
+}
+
 void table_print(const Table *table, TableFormat format, FILE *file)
 {
-    if (format == FORMAT_AUTO)
-        format = isatty(fileno(file)) ? FORMAT_ALIGNED : FORMAT_TSV;
     if (format == FORMAT_JSON)
         print_json(table, file);
     else if (format == FORMAT_ALIGNED)

@@ -2,6 +2,7 @@
 #ifndef POREPIPE_REPORT_PRINT_H
 #define POREPIPE_REPORT_PRINT_H
 
+#include "base/output.h"
 #include "report/table.h"
 
 #include <stdio.h>
@@ -9,7 +10,8 @@
 #define TABLE_FORMATS "tsv|csv|json|table"
 typedef enum { FORMAT_TSV, FORMAT_CSV, FORMAT_JSON, FORMAT_ALIGNED, FORMAT_AUTO } TableFormat;
 
-/* FORMAT_AUTO is aligned on a terminal, and TSV elsewhere. */
+/* Settles FORMAT_AUTO, by the output's name and whether it is a terminal. */
+TableFormat format_for(TableFormat given, const Output *output);
 void table_print(const Table *table, TableFormat format, FILE *file);
 
 /* Adds a text as a cell of TSV, CSV or the aligned table shows it. */

@@ -31,7 +31,8 @@ Condition condition_parse(const char *text)
         if (strlen(signs[i].sign) == (size_t)(rest - sign) &&
             strncmp(signs[i].sign, sign, (size_t)(rest - sign)) == 0)
             return (Condition){column, signs[i].less, signs[i].equal, signs[i].greater, limit};
-    fail_usage("--where takes a test such as 'atoms<500', in quotes, not '%s'", text);
+    fail_usage("--where compares a column with a number, in quotes, as in 'atoms<500'; not '%s'",
+               text);
 }
 
 bool condition_holds(const Condition *condition, double value)

@@ -59,4 +59,5 @@ say_summary() {
     fi
     echo "$me: $notes, $failed failed; see ${out%/}/report.html" >&2
     [[ ! -f warnings.log ]] || echo "$me: there are warnings in ${out%/}/warnings.log" >&2
+    [[ $notes != '0 '* || $notes == *--where || $failed == 0 ]] # fails if every material did
 }
