@@ -77,6 +77,21 @@ def test_forces_agree_with_direct_sums(
     assert found["velocity"] == pytest.approx(0.01 * found["force"])
 
 
+@pytest.mark.parametrize(("precision", "tolerance"), [("double", 1e-10), ("float", 1e-4)])
+@pytest.mark.parametrize("isa", ["baseline", "avx2", "avx512"])
+def test_lists_give_direct_sums_with_each_instruction_set(tmp_path, isa, precision, tolerance):
+    cell = cell_of(1.15 * np.array([7, 6, 5]), [80, 100, 72])
+    path = write_xyz(tmp_path / "x.xyz", scattered((7, 6, 5), cell), cell)
+    run = (
+        f"xyz2h5 {{}} | POREPIPE_ISA={isa} advance --steps 60 --device cpu --precision {precision}"
+    )
+    if "lacks" in shell(f"{run} >/dev/null", path, check=False).stderr:
+        pytest.skip(f"this processor lacks {isa}")
+    found = state(run, tmp_path, path)
+    force = direct_sums(found["position"] @ np.linalg.inv(cell) % 1 @ cell, cell, 2.5)[2]
+    assert found["force"] == pytest.approx(force, abs=tolerance * abs(force).max())
+
+
 @pytest.mark.gpu
 @pytest.mark.parametrize("shape", [(23, 23, 25), (33, 33, 31)])
 @pytest.mark.parametrize("options", ["--spring 0.001", "--cutoff 9 --shift"])
