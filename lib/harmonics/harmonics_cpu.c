@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { UNROLLED_DEGREES = 6, WORTH_THREADS = 1 << 16, PAST_THE_CACHE = 1 << 24 };
+enum { UNROLLED_DEGREES = 6, WORTH_THREADS = 1 << 16, PAST_THE_CACHE = 1 << 24, RUN = 8 };
 
 static const char NO_MEMORY[] = "out of memory";
 
@@ -106,27 +106,44 @@ FORMULA void deliver(const Scratch *scratch, const reals *table, size_t width, s
         memcpy(&output[first * width], scratch->rows, (size_t)count * width * sizeof(real));
 }
 
+FORMULA int lanes_from(const HarmonicsArrays *arrays, size_t first)
+{
+    return arrays->count - first < LANES ? (int)(arrays->count - first) : LANES;
+}
+
 static void compute_lanes(Harmonics plan, const HarmonicsArrays *arrays, size_t first,
-                          const Scratch *scratch)
+                          const Argument *restrict argument, const Scratch *scratch)
 {
     const size_t columns = (size_t)plan.columns;
-    const int count = arrays->count - first < LANES ? (int)(arrays->count - first) : LANES;
-    const Argument argument = load_argument(&plan, (const real *)arrays->xyz + 3 * first, count);
+    const int count = lanes_from(arrays, first);
     reals *values = scratch->table, *gradients = values + columns;
-    fill_values(&plan, &argument, 0, 1, reals_all(1), false, values);
+    fill_values(&plan, argument, 0, 1, reals_all(1), false, values);
     deliver(scratch, values, columns, first, count, arrays->values);
     if (!arrays->gradients)
         return;
-    fill_gradients(&plan, &argument, values, gradients);
+    fill_gradients(&plan, argument, values, gradients);
     deliver(scratch, gradients, 3 * columns, first, count, arrays->gradients);
     if (!arrays->hessians)
         return;
     reals *hessians = gradients + 3 * columns;
     for (int l = 0; l <= plan.lmax; l++)
         for (int m = -l; m <= l; m++)
-            fill_hessian(&plan, (Ladder[]){ladder_of(&plan, l, m)}, &argument, values, gradients,
+            fill_hessian(&plan, (Ladder[]){ladder_of(&plan, l, m)}, argument, values, gradients,
                          hessians);
     deliver(scratch, hessians, 9 * columns, first, count, arrays->hessians);
+}
+
+/* The arguments of RUN registers come first, so that their divisions overlap. */
+static void compute_run(const Harmonics *plan, const HarmonicsArrays *arrays, size_t start,
+                        const Scratch *scratch)
+{
+    Argument arguments[RUN];
+    size_t count = 0;
+    for (size_t first = start; count < RUN && first < arrays->count; first += LANES)
+        arguments[count++] =
+            load_argument(plan, (const real *)arrays->xyz + 3 * first, lanes_from(arrays, first));
+    for (size_t i = 0; i < count; i++)
+        compute_lanes(*plan, arrays, start + i * LANES, &arguments[i], scratch);
 }
 
 static const char *compute(const Harmonics *plan, const HarmonicsArrays *arrays, void *stream)
@@ -143,9 +160,9 @@ static const char *compute(const Harmonics *plan, const HarmonicsArrays *arrays,
                                  arrays->count * width * sizeof(real) > PAST_THE_CACHE};
         failed = !table;
 #pragma omp for schedule(static) nowait
-        for (size_t first = 0; first < arrays->count; first += LANES)
+        for (size_t first = 0; first < arrays->count; first += RUN * LANES)
             if (table)
-                compute_lanes(*plan, arrays, first, &scratch);
+                compute_run(plan, arrays, first, &scratch);
         __atomic_thread_fence(__ATOMIC_SEQ_CST); /* orders the stores that went past the cache */
         free(table);
     }
