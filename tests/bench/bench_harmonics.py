@@ -2,11 +2,12 @@
 
 import ctypes
 import itertools
+from functools import partial
 
 import h5py
 import numpy as np
 from sph_library import DEVICE, Calculator, address, outputs_for
-from timing import event_seconds, peak_megabytes, seconds, wall_seconds
+from timing import event_seconds, in_turns, peak_megabytes, seconds, wall_seconds
 
 CASES = list(itertools.product(("f4", "f8"), (4, 10, 16), range(3)))
 NAMES = ("values", "gradients", "Hessians")
@@ -43,7 +44,7 @@ def cpu_harmonics(folder):
         outputs, calculator = outputs_for(xyz, lmax, order, np), Calculator(lmax)
         calculator.library.omp_set_num_threads(1)
         calls = calculator.bind(xyz, outputs), sphericart_call(lmax, xyz, outputs)
-        ours, peer = (seconds(call, repeats=5) * 1e4 for call in calls)
+        ours, peer = (time * 1e4 for time in in_turns(*(partial(seconds, call) for call in calls)))
         print(
             f"  {dtype}, lmax {lmax}, {NAMES[order]}: {ours:.1f} ns a point; sphericart {peer:.1f}; {peer / ours:.2f} times"
         )

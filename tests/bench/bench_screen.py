@@ -1,9 +1,10 @@
 """pore-screen, beside the plain pipe."""
 
 import shutil
+from functools import partial
 
 from support import TESTDATA, copies_of, shell, unpack_core2019
-from timing import peak_megabytes, wall_seconds
+from timing import in_turns, peak_megabytes, wall_seconds
 
 
 def cpu_screen(folder):
@@ -13,7 +14,7 @@ def cpu_screen(folder):
     paths, options = (folder / "mofs", folder / "run"), "--guest Xe,Kr --device cpu"
     pipe = f"cif2h5 --keep-going {{}} | insert {options} | reduce -o {{}}.tsv"
     screen = f"rm -rf {paths[1]}; pore-screen {{}} {options} --out {{}}"
-    plain, ours = (wall_seconds(command, *paths, repeats=1) for command in (pipe, screen))
+    plain, ours = in_turns(*(partial(wall_seconds, c, *paths, repeats=1) for c in (pipe, screen)))
     print(f"  a tenth of CoRE: {ours:.1f} s; the plain pipe {plain:.1f} s; {ours / plain - 1:+.0%}")
 
 
