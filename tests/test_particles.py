@@ -350,6 +350,12 @@ def test_a_second_birth_cannot_change_the_first(irmof1):
     assert "one guest" in refusal("birth --guest CH4 --guest Xe -n 1 {}", irmof1, status=2)
 
 
+def test_a_second_birth_of_one_guest_warns_that_both_are_pooled(irmof1):
+    both = "birth --guest CH4 -n 2 {} | birth -n 2 --temperature 600 --guest "
+    assert "should share a temperature" in shell(both + "CH4 | reduce", irmof1).stderr
+    assert shell(both + "Xe | reduce", irmof1).stderr == ""
+
+
 def test_pore_diffuse_starts_at_its_thermostats_temperature():
     (row,) = table("pore-diffuse {} --guest He --steps 16 --thermostat 900", IRMOF1)
     assert row["temperature"] == pytest.approx(900, rel=0.2)

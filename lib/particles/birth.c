@@ -173,6 +173,15 @@ static void check_model_kept(const Particles *old, const InteractionOptions *mod
     interactions_free(&interactions);
 }
 
+/* Particles do not record their temperature, so advance cannot tell two births apart. */
+static void warn_of_pooling(const Particles *old, const Guest *guest)
+{
+    if (list_find(&old->species, guest->name) < old->species.count)
+        tell("warning: the stream has %s already; advance finds one diffusivity for both births, "
+             "so they should share a temperature",
+             guest->name);
+}
+
 void birth_particles(Stream *stream, bool is_new, BirthOptions *options)
 {
     if (is_new)
@@ -189,6 +198,7 @@ void birth_particles(Stream *stream, bool is_new, BirthOptions *options)
     if (options->guest) {
         birth.interactions = guest_interactions(&birth.old, &options->model, options->guest);
         birth.guest = birth.interactions.last_named;
+        warn_of_pooling(&birth.old, birth.guest);
         birth.all.forcefield =
             forcefield_text(&birth.interactions.forcefield, birth.interactions.guests,
                             birth.interactions.guest_count);
