@@ -89,6 +89,12 @@ size_t length_without(const char *string, size_t length, const char *ending)
     return ends ? length - tail : length;
 }
 
+bool ends_in(const char *string, const char *ending)
+{
+    const size_t length = strlen(string);
+    return length_without(string, length, ending) < length;
+}
+
 void list_add_bytes(TextList *list, const char *bytes, size_t count)
 {
     list->start = reserve(list->start, &list->capacity, list->count + 1, sizeof *list->start);

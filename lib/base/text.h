@@ -22,6 +22,7 @@ void text_free(Text *text);
 char *string_format(const char *format, ...) PRINTF_LIKE(1) __attribute__((returns_nonnull));
 /* The length of `string` without `ending` (in any case), or all of it if it ends otherwise. */
 size_t length_without(const char *string, size_t length, const char *ending);
+bool ends_in(const char *string, const char *ending);
 
 typedef struct {
     Text pool;

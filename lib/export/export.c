@@ -27,10 +27,9 @@ static const struct {
 
 void export_settle_format(ExportOptions *options)
 {
-    const size_t length = options->output ? strlen(options->output) : 0;
-    for (int format = 0; length && options->format == EXPORT_UNSET && format < EXPORT_UNSET;
-         format++)
-        if (length_without(options->output, length, FORMATS[format].extension) < length)
+    for (int format = 0;
+         options->output && options->format == EXPORT_UNSET && format < EXPORT_UNSET; format++)
+        if (ends_in(options->output, FORMATS[format].extension))
             options->format = format;
     if (options->format == EXPORT_UNSET)
         fail_usage("give --format %s, or -o FILE with one of those extensions", EXPORT_FORMATS);

@@ -22,11 +22,6 @@ static const char *base_name(const char *path)
     return slash ? slash + 1 : path;
 }
 
-static bool ends_in(const char *path, const char *ending)
-{
-    return length_without(path, strlen(path), ending) < strlen(path);
-}
-
 /* Returns the guest's name, which is the file's. */
 static char *load_molecule(Loader *loader, const char *path)
 {

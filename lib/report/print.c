@@ -141,12 +141,11 @@ static void print_json(const Table *table, FILE *file)
 
 TableFormat format_for(TableFormat given, const Output *output)
 {
-    const size_t length = strlen(output->name);
     if (given != FORMAT_AUTO)
         return given;
-    if (length_without(output->name, length, ".csv") < length)
+    if (ends_in(output->name, ".csv"))
         return FORMAT_CSV;
-    if (length_without(output->name, length, ".json") < length)
+    if (ends_in(output->name, ".json"))
         return FORMAT_JSON;
     return isatty(fileno(output->file)) ? FORMAT_ALIGNED : FORMAT_TSV;
 }
