@@ -79,6 +79,7 @@ pores_of_one_atom() {
 check_pore_options() {
     local table test column
     table=$(pores_of_one_atom | POREPIPE_IN_PIPELINE=1 "$tools/reduce" --of structure,pores) || exit 2
+    ((${#options_h5pick[@]})) || return 0
     while read -r test; do
         column=${test%%[<>=! ]*}
         [[ $'\t'${table%%$'\n'*}$'\t' == *$'\t'"$column"$'\t'* ]] ||
