@@ -10,7 +10,7 @@ import h5py
 import numpy as np
 import pytest
 import slurm
-from support import BIN, TESTDATA, Crystal, column, read_rows, refusal, shell
+from support import BIN, IRMOF1, TESTDATA, Crystal, column, read_rows, refusal, shell
 
 OPTIONS = "--guest Xe,Kr --insertions 5e3 --device cpu"
 SCREEN = f"pore-screen mofs {OPTIONS} --batch 3 --out run"
@@ -264,3 +264,10 @@ def test_a_screen_fails_if_every_material_does(here):
     (here / "bad.cif").write_text("data_x\n")
     assert "0 materials screened, 1 failed" in refusal(f"pore-screen bad.cif {OPTIONS} --out run")
     assert "bad" in (here / "run/failures.tsv").read_text()
+
+
+def test_a_filter_does_not_hide_that_every_material_failed(here):
+    (here / "bad.cif").write_text("data_x\n")
+    screen = f"pore-screen {OPTIONS} --where 'pld_A>100' --out run bad.cif"
+    assert "0 left out by --where, 1 failed" in refusal(screen)
+    assert "1 left out by --where, 1 failed" in shell(screen + " {}", IRMOF1).stderr

@@ -43,7 +43,7 @@ write_report() {
 }
 
 say_summary() {
-    local failed notes
+    local failed notes left_out=0
     failed=$(($(wc -l <failures.tsv) - 1))
     notes=$(awk -F '\t' -v results="$physical" '
         $NF !~ results { next }
@@ -54,10 +54,11 @@ say_summary() {
             for (status in count) printf ", %d %s", count[status], status
         }' results.tsv)
     if [[ -f stages/picked.h5 ]]; then
-        notes+=", $(awk -F '\t' 'NR == FNR { kept[$1]; next } $NF == "ok" && !($1 in kept) { n++ }
-            END { print n + 0 }' results.tsv pores.tsv) left out by --where"
+        left_out=$(awk -F '\t' 'NR == FNR { kept[$1]; next } $NF == "ok" && !($1 in kept) { n++ }
+            END { print n + 0 }' results.tsv pores.tsv)
+        notes+=", $left_out left out by --where"
     fi
     echo "$me: $notes, $failed failed; see ${out%/}/report.html" >&2
     [[ ! -f warnings.log ]] || echo "$me: there are warnings in ${out%/}/warnings.log" >&2
-    [[ $notes != '0 '* || $notes == *--where || $failed == 0 ]] # fails if every material did
+    ((${notes%% *} + left_out > 0 || failed == 0)) # fails if every material did
 }
