@@ -17,12 +17,6 @@ constexpr int MOST_BLOCKS = 3;
 constexpr int MOST_BLOCKS = 2;
 #endif
 
-/* Exact for the small numbers here, and much faster than dividing integers. */
-FORMULA int quotient(int value, float reciprocal)
-{
-    return int((value + 0.5f) * reciprocal);
-}
-
 /* Calls `fill(vector, ladder)` for each harmonic of a block's vectors. A thread keeps to one
    harmonic, so that its ladder stays in registers. */
 template <typename Fill> FORMULA void each_harmonic(const Harmonics &plan, int count, Fill fill)
@@ -40,14 +34,15 @@ template <typename Fill> FORMULA void each_harmonic(const Harmonics &plan, int c
 
 /* A block takes `share` vectors, and their derivatives `part` at a time. Results are `STAGED` in
    shared memory just as they will lie in the output, unless one vector's are too many; then it
-   works in the output itself. */
-template <int ORDER, bool STAGED>
+   works in the output itself. Rows of values may be `PADDED` by a piece. */
+template <int ORDER, bool STAGED, bool PADDED>
 __global__ void __launch_bounds__(MOST_THREADS, REAL_BITS == 32 || ORDER == 0 ? MOST_BLOCKS : 2)
     compute_harmonics(const Harmonics plan, const HarmonicsArrays arrays, int share, int part)
 {
     extern __shared__ Piece shared[];
     const size_t first = size_t(blockIdx.x) * share, start = first * plan.columns;
     const int count = int(min(size_t(share), arrays.count - first)), columns = plan.columns;
+    const int pitch = columns + PADDED * PIECE_NUMBERS;
     real *const output[3] = {static_cast<real *>(arrays.values) + start,
                              static_cast<real *>(arrays.gradients) + 3 * start,
                              static_cast<real *>(arrays.hessians) + 9 * start};
@@ -64,22 +59,24 @@ __global__ void __launch_bounds__(MOST_THREADS, REAL_BITS == 32 || ORDER == 0 ? 
             argument_of(static_cast<const real *>(arrays.xyz) + 3 * (first + own), plan.solid);
         if (ORDER >= 1 && group == 0)
             arguments[own] = argument;
-        fill_values(&plan, &argument, group, groups, 1, false, &values[own * columns]);
+        fill_values(&plan, &argument, group, groups, 1, false, &values[own * pitch]);
     }
     __syncthreads();
-    if (STAGED)
+    if (PADDED)
+        copy_padded_out(output[0], values, count, columns);
+    else if (STAGED)
         copy_out(output[0], values, count * columns);
     for (int done = 0; ORDER >= 1 && done < count; done += part) {
         const int taken = min(part, count - done);
         real *const gradient_rows = output[1] + 3 * done * columns;
         real *const hessian_rows = output[2] + 9 * done * columns;
-        real *const room = values + share * columns;
+        real *const room = values + share * pitch;
         real *gradients = STAGED ? in_step(room, gradient_rows) : gradient_rows;
         real *hessians = STAGED ? in_step(room + 3 * part * columns + PIECE_NUMBERS, hessian_rows)
                                 : hessian_rows;
         each_harmonic(plan, taken, [&](int vector, const Ladder *ladder) {
             const Argument argument = arguments[done + vector];
-            fill_gradient(&plan, ladder, &argument, &values[(done + vector) * columns],
+            fill_gradient(&plan, ladder, &argument, &values[(done + vector) * pitch],
                           &gradients[3 * vector * columns]);
         });
         __syncthreads();
@@ -88,7 +85,7 @@ __global__ void __launch_bounds__(MOST_THREADS, REAL_BITS == 32 || ORDER == 0 ? 
         if (ORDER == 2)
             each_harmonic(plan, taken, [&](int vector, const Ladder *ladder) {
                 const Argument argument = arguments[done + vector];
-                fill_hessian(&plan, ladder, &argument, &values[(done + vector) * columns],
+                fill_hessian(&plan, ladder, &argument, &values[(done + vector) * pitch],
                              &gradients[3 * vector * columns], &hessians[9 * vector * columns]);
             });
         __syncthreads();
@@ -106,22 +103,38 @@ int vectors_within(int bytes, int each, int most)
     return count;
 }
 
+/* Whole groups with a thread for each harmonic. Where instructions are the limit rather than
+   memory, half as many threads spend less on setting out. */
+int threads_for_derivatives(int order, int columns)
+{
+    const int whole = max(1, THREADS / columns) * columns;
+    if (whole > MOST_THREADS)
+        return THREADS;
+    const bool halved = columns <= WARP || (REAL_BITS == 32 && order == 2);
+    return blocks_for(whole, halved ? 2 * WARP : WARP) * WARP;
+}
+
 template <int ORDER>
 void launch(const Harmonics &plan, const HarmonicsArrays &arrays, cudaStream_t stream)
 {
-    const int value_bytes = (ORDER ? sizeof(Argument) : 0) + plan.columns * sizeof(real),
+    /* Rows of such a length would all begin in the same one or two banks of shared memory. */
+    const bool padded =
+        plan.columns % 16 == 0 && reinterpret_cast<uintptr_t>(arrays.values) % sizeof(Piece) == 0;
+    const int value_bytes = (ORDER ? sizeof(Argument) : 0) + plan.columns * sizeof(real) +
+                            padded * sizeof(Piece),
               derivative_bytes = (ORDER == 2 ? 12 : 3 * ORDER) * plan.columns * sizeof(real);
     const int share = ORDER ? vectors_within(VALUES_FIRST, value_bytes, THREADS / 4)
-                            : vectors_within(VALUES_ALONE, value_bytes, THREADS / 2);
+                            : vectors_within(VALUES_ALONE, value_bytes, THREADS);
     const int part = vectors_within(DERIVATIVES, derivative_bytes, share);
     const int bytes = share * value_bytes + part * derivative_bytes + 3 * sizeof(Piece);
-    const int whole = blocks_for(max(1, THREADS / plan.columns) * plan.columns, WARP) * WARP;
-    const int threads = ORDER > 0 && whole <= MOST_THREADS ? whole : THREADS;
+    const int threads = ORDER ? threads_for_derivatives(ORDER, plan.columns) : THREADS;
+    const auto staged =
+        padded ? compute_harmonics<ORDER, true, true> : compute_harmonics<ORDER, true, false>;
     if (bytes <= MOST_SHARED)
-        compute_harmonics<ORDER, true><<<blocks_for(arrays.count, share), threads, bytes, stream>>>(
-            plan, arrays, share, part);
+        staged<<<blocks_for(arrays.count, share), threads, bytes, stream>>>(plan, arrays, share,
+                                                                            part);
     else
-        compute_harmonics<ORDER, false>
+        compute_harmonics<ORDER, false, false>
             <<<arrays.count, threads, sizeof(Argument), stream>>>(plan, arrays, 1, 1);
 }
 

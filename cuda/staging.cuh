@@ -8,6 +8,12 @@
 typedef uint4 Piece;
 enum { PIECE_NUMBERS = sizeof(Piece) / sizeof(real), LINE_NUMBERS = 128 / sizeof(real) };
 
+/* Exact for the small numbers here, and much faster than dividing integers. */
+FORMULA int quotient(int value, float reciprocal)
+{
+    return int((value + 0.5f) * reciprocal);
+}
+
 /* The place at or just after `room` from which whole pieces can go to `output`. */
 FORMULA real *in_step(real *room, const real *output)
 {
@@ -29,6 +35,19 @@ FORMULA void copy_out(real *__restrict__ to, const real *__restrict__ from, int 
     const int edge = threadIdx.x < head ? threadIdx.x : threadIdx.x + body;
     if (edge < count)
         to[edge] = from[edge];
+}
+
+/* The same for rows of whole pieces, each followed by a spare one in `from`. */
+FORMULA void copy_padded_out(real *__restrict__ to, const real *__restrict__ from, int rows,
+                             int columns)
+{
+    const int pieces = columns / PIECE_NUMBERS;
+    const float reciprocal = 1.0f / pieces;
+    Piece *target = reinterpret_cast<Piece *>(to);
+    const Piece *source = reinterpret_cast<const Piece *>(from);
+#pragma unroll 2
+    for (int i = threadIdx.x; i < rows * pieces; i += blockDim.x)
+        __stcs(&target[i], source[i + quotient(i, reciprocal)]);
 }
 
 #endif

@@ -261,6 +261,25 @@ def test_the_library_gives_values_and_error_codes():
 
 
 @pytest.mark.gpu
+@pytest.mark.parametrize("dtype, tolerance", [("f4", 1e-5), ("f8", 1e-11)])
+@pytest.mark.parametrize("margin", [64, 65], ids=["aligned", "unaligned"])
+def test_every_shape_of_launch_fills_its_arrays_and_no_more(gpu, dtype, tolerance, margin):
+    cupy = pytest.importorskip("cupy")
+    xyz = np.random.default_rng(0).normal(size=(777, 3)).astype(dtype)
+    on_device, in_double = cupy.asarray(xyz), xyz.astype(float)
+    for lmax in range(28):
+        calculator, right = Calculator(lmax, DEVICE), outputs_for(in_double, lmax, 2, np)
+        assert calculator.bind(in_double, right)() == 0
+        for count in (1, 2, 3):
+            rooms = [cupy.full(array.size + 2 * margin, 7, dtype) for array in right[:count]]
+            assert calculator.bind(on_device, [room[margin:] for room in rooms], stream=0)() == 0
+            for room, array in zip(map(cupy.asnumpy, rooms), right):
+                assert (room[:margin] == 7).all() and (room[-margin:] == 7).all(), lmax
+                error = abs(room[margin:-margin] - array.ravel()).max()
+                assert error <= tolerance * abs(array).max(), lmax
+
+
+@pytest.mark.gpu
 def test_the_library_fills_device_arrays_past_two_billion_numbers(gpu):
     cupy = pytest.importorskip("cupy")
     with cupy.cuda.Stream(non_blocking=True) as stream:

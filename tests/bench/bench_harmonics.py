@@ -69,15 +69,20 @@ def queued_seconds(call):
     return event_seconds(lambda: [call() for _ in range(8)], 3) / 8
 
 
+def write_bandwidth(cupy):
+    block = cupy.empty(1 << 32, "u1")
+    limit = block.size / event_seconds(lambda: block.data.memset_async(1, block.size))
+    print(f"  writing: {limit / 1e9:.0f} GB/s")
+    return limit
+
+
 def gpu_harmonics(folder):
     import cupy
 
     # sphericart must load NVRTC before CuPy does, or it picks the wrong library.
     sphericart_call(0, cupy.empty((1, 3)), [cupy.empty(1)])
 
-    block = cupy.empty(1 << 32, "u1")
-    limit = block.size / event_seconds(lambda: block.data.memset_async(1, block.size))
-    print(f"  writing: {limit / 1e9:.0f} GB/s")
+    limit = write_bandwidth(cupy)
     for dtype, lmax, order in CASES:
         xyz = cupy.random.normal(size=(1_000_000, 3), dtype=dtype)
         outputs, calculator = outputs_for(xyz, lmax, order, cupy), Calculator(lmax, DEVICE)
@@ -91,3 +96,20 @@ def gpu_harmonics(folder):
         )
         del outputs
         cupy.get_default_memory_pool().free_all_blocks()
+
+
+def gpu_harmonics_of_every_order(folder):
+    import cupy
+
+    limit = write_bandwidth(cupy)
+    print("  lmax, then shares of that: values, gradients and Hessians in float, then in double")
+    for lmax in range(23):
+        calculator, shares = Calculator(lmax, DEVICE), []
+        for dtype, order in itertools.product(("f4", "f8"), range(3)):
+            xyz = cupy.random.normal(size=(1_000_000 if lmax <= 16 else 400_000, 3), dtype=dtype)
+            outputs = outputs_for(xyz, lmax, order, cupy)
+            time = queued_seconds(calculator.bind(xyz, outputs, stream=0))
+            shares.append(f"{sum(array.nbytes for array in outputs) / time / limit:4.0%}")
+            del outputs
+            cupy.get_default_memory_pool().free_all_blocks()
+        print(f"  {lmax:2}", *shares)
