@@ -77,10 +77,14 @@ commands() {
     run -0 on_terminal "cssr2h5 '$IRMOF1' | reduce"
     [[ $output == "material  atoms  formula"* ]]
     cssr2h5 "$IRMOF1" >in.h5
-    local long="timeout 2.5 insert --guest CH4 --insertions 1e10 --device cpu in.h5 -o out.h5"
-    run on_terminal "$long"
+    local seconds long="insert --guest CH4 --insertions 1e10 --device cpu in.h5 -o out.h5"
+    # Progress comes between batches of work, and a slow build takes seconds over one.
+    for seconds in 2.5 10 40; do
+        run on_terminal "timeout $seconds $long"
+        [[ $output != *"insert: "*"%"* ]] || break
+    done
     [[ $output == *"insert: "*"%"* ]]
-    run on_terminal "$long --quiet"
+    run on_terminal "timeout $seconds $long --quiet"
     [[ -z $output ]]
 }
 
