@@ -12,17 +12,21 @@ typedef struct {
         gap; /* from the box's centre; the gap is the clearance that it leaves there */
 } Sphere;
 
-/* The atoms that are the nearest to some point of a box. */
 typedef struct {
-    Sphere spheres[MOST_NEARBY];
-    int count; /* −1 if they are too many, as at the centre of a round cage, and must be searched
-                  for */
     const PoreBatch *batch;
     const Host *host;
     double fraction[3], centre[3];
     real clearance;       /* at the centre */
     real half_edge[3][3]; /* rows */
     real reach;           /* from the centre to the farthest corner, or more */
+} PoreBox;
+
+/* The atoms that are the nearest to some point of a box. */
+typedef struct {
+    Sphere spheres[MOST_NEARBY];
+    int count; /* −1 if they are too many, as at the centre of a round cage, and must be searched
+                  for */
+    PoreBox box;
 } Nearby;
 
 /* Drops each atom that the nearest one beats throughout the box. */
@@ -31,7 +35,7 @@ FORMULA void prune_spheres(Nearby *nearby)
     Sphere best = nearby->spheres[0];
     for (int i = 1; i < nearby->count; i++)
         best = nearby->spheres[i].gap < best.gap ? nearby->spheres[i] : best;
-    const real distance = pp_max(best.gap + best.radius, (real)1e-6), reach = nearby->reach;
+    const real distance = pp_max(best.gap + best.radius, (real)1e-6), reach = nearby->box.reach;
     int kept = 0;
     for (int i = 0; i < nearby->count; i++) {
         const Sphere sphere = nearby->spheres[i];
@@ -66,16 +70,16 @@ typedef struct {
 
 FORMULA SphereWalk walk_spheres(const Nearby *nearby, real bound)
 {
-    const double none[3] = {0, 0, 0}, reach = pp_max(bound + nearby->batch->largest_radius, 0);
-    const SphereWalk walk = {bin_walk(&nearby->host->grid, nearby->fraction, none, reach),
+    const double none[3] = {0, 0, 0}, reach = pp_max(bound + nearby->box.batch->largest_radius, 0);
+    const SphereWalk walk = {bin_walk(&nearby->box.host->grid, nearby->box.fraction, none, reach),
                              {0, 0, {0, 0, 0}, {0, 0, 0}}};
     return walk;
 }
 
 FORMULA bool next_sphere(const Nearby *nearby, SphereWalk *walk, real bound, Sphere *sphere)
 {
-    const PoreBatch *batch = nearby->batch;
-    const Host *host = nearby->host;
+    const PoreBatch *batch = nearby->box.batch;
+    const Host *host = nearby->box.host;
     const real limit = pp_square(bound + (real)batch->largest_radius);
     do {
         while (walk->run.first < walk->run.end) {
@@ -83,7 +87,7 @@ FORMULA bool next_sphere(const Nearby *nearby, SphereWalk *walk, real bound, Sph
             UNROLL
             for (int k = 0; k < 3; k++)
                 sphere->at[k] =
-                    (real)(atom->position[k] + (walk->run.shift[k] - nearby->centre[k]));
+                    (real)(atom->position[k] + (walk->run.shift[k] - nearby->box.centre[k]));
             const real square =
                 pp_square(sphere->at[0]) + pp_square(sphere->at[1]) + pp_square(sphere->at[2]);
             if (square > limit)
@@ -102,12 +106,12 @@ FORMULA bool next_sphere(const Nearby *nearby, SphereWalk *walk, real bound, Sph
 FORMULA void search_spheres(Nearby *nearby, real bound)
 {
     nearby->count = 0;
-    nearby->clearance = bound;
+    nearby->box.clearance = bound;
     Sphere sphere;
     for (SphereWalk walk = walk_spheres(nearby, bound);
          next_sphere(nearby, &walk, bound, &sphere);) {
-        nearby->clearance = pp_min(nearby->clearance, sphere.gap);
-        bound = pp_min(bound, sphere.gap + 2 * nearby->reach);
+        nearby->box.clearance = pp_min(nearby->box.clearance, sphere.gap);
+        bound = pp_min(bound, sphere.gap + 2 * nearby->box.reach);
         offer_sphere(nearby, sphere);
     }
 }
@@ -117,33 +121,33 @@ FORMULA void find_nearby(const PoreBatch *batch, const PoreGrid *grid, const int
                          real scale, real guess, Nearby *nearby)
 {
     const Host *host = &batch->hosts[grid->host];
-    nearby->batch = batch;
-    nearby->host = host;
-    nearby->centre[0] = nearby->centre[1] = nearby->centre[2] = 0;
+    nearby->box.batch = batch;
+    nearby->box.host = host;
+    nearby->box.centre[0] = nearby->box.centre[1] = nearby->box.centre[2] = 0;
     real square = 0;
     UNROLL
     for (int k = 0; k < 3; k++) {
-        nearby->fraction[k] = (octet[k] + 0.5) / grid->octets[k];
+        nearby->box.fraction[k] = (octet[k] + 0.5) / grid->octets[k];
         const double share = 0.5 * scale / grid->octets[k];
         UNROLL
         for (int j = 0; j < 3; j++) {
-            nearby->centre[j] += nearby->fraction[k] * host->grid.axis[k][j];
-            nearby->half_edge[k][j] = (real)(host->grid.axis[k][j] * share);
+            nearby->box.centre[j] += nearby->box.fraction[k] * host->grid.axis[k][j];
+            nearby->box.half_edge[k][j] = (real)(host->grid.axis[k][j] * share);
         }
     }
     for (int corner = 0; corner < 4; corner++) {
         real own = 0;
         UNROLL
         for (int j = 0; j < 3; j++)
-            own += pp_square(nearby->half_edge[0][j] +
-                             (real)(corner % 2 * 2 - 1) * nearby->half_edge[1][j] +
-                             (real)((corner & 2) - 1) * nearby->half_edge[2][j]);
+            own += pp_square(nearby->box.half_edge[0][j] +
+                             (real)(corner % 2 * 2 - 1) * nearby->box.half_edge[1][j] +
+                             (real)((corner & 2) - 1) * nearby->box.half_edge[2][j]);
         square = pp_max(square, own);
     }
-    nearby->reach = pp_sqrt(square);
-    for (real bound = guess + 2 * nearby->reach;; bound = pp_max(bound, 2) * (real)1.5) {
+    nearby->box.reach = pp_sqrt(square);
+    for (real bound = guess + 2 * nearby->box.reach;; bound = pp_max(bound, 2) * (real)1.5) {
         search_spheres(nearby, bound);
-        if (nearby->clearance + 2 * nearby->reach <= bound)
+        if (nearby->box.clearance + 2 * nearby->box.reach <= bound)
             break;
     }
     if (nearby->count > 0)
@@ -175,13 +179,13 @@ FORMULA reals clearance_at(const Nearby *nearby, const reals at[3], reals away[3
     for (int i = 0; i < nearby->count; i++)
         meet_sphere(&nearest, &nearby->spheres[i], at);
     if (nearby->count < 0) {
-        const real bound = nearby->clearance + 2 * nearby->reach;
+        const real bound = nearby->box.clearance + 2 * nearby->box.reach;
         Sphere sphere;
         for (SphereWalk walk = walk_spheres(nearby, bound);
              next_sphere(nearby, &walk, bound, &sphere);)
             meet_sphere(&nearest, &sphere, at);
     }
-    const reals scale = 1 / (nearest.distance + (real)1e-6);
+    const reals scale = reals_reciprocal(nearest.distance + (real)1e-6);
     UNROLL
     for (int k = 0; k < 3; k++)
         away[k] = nearest.apart[k] * scale;
@@ -210,10 +214,10 @@ FORMULA void cut_ellipsoid(Climb *climb, int n, const reals normal[3], reals dep
     }
     const reals tiny = reals_all((real)1e-12);
     const reals scale = reals_if_less(square, tiny, reals_all(0),
-                                      1 / reals_sqrt(reals_if_less(square, tiny, tiny, square)));
+                                      reals_rsqrt(reals_if_less(square, tiny, tiny, square)));
     const reals share = reals_min(depth * scale, reals_all((real)0.8));
     const reals step = (1 + (real)n * share) * (1 / (real)(n + 1)),
-                flattening = 2 * step / (1 + share),
+                flattening = 2 * step * reals_reciprocal(1 + share),
                 growth = (1 - share * share) * ((real)(n * n) / (real)(n * n - 1));
     UNROLL
     for (int i = 0; i < n; i++) {
@@ -275,12 +279,13 @@ FORMULA reals climb_faces(const Nearby *nearby, int first)
         const int face = (first + lane) % OCTET_FACES, voxel = face / 3, axis = face % 3;
         UNROLL
         for (int k = 0; k < 3; k++) {
-            origin[k][lane] = nearby->half_edge[axis][k] / 2;
+            origin[k][lane] = nearby->box.half_edge[axis][k] / 2;
             UNROLL
             for (int j = 0; j < 3; j++)
-                origin[k][lane] += ((real)(voxel >> j & 1) - (real)0.5) * nearby->half_edge[j][k];
-            edge[0][k][lane] = nearby->half_edge[(axis + 1) % 3][k] / 2;
-            edge[1][k][lane] = nearby->half_edge[(axis + 2) % 3][k] / 2;
+                origin[k][lane] +=
+                    ((real)(voxel >> j & 1) - (real)0.5) * nearby->box.half_edge[j][k];
+            edge[0][k][lane] = nearby->box.half_edge[(axis + 1) % 3][k] / 2;
+            edge[1][k][lane] = nearby->box.half_edge[(axis + 2) % 3][k] / 2;
         }
     }
     Climb climb;
@@ -306,28 +311,32 @@ FORMULA const PoreGrid *grid_of_octet(const PoreBatch *batch, int64_t octet)
     return &batch->grids[low];
 }
 
-/* Returns the clearance at its centre. An octet wholly inside atoms gets faces of −1. */
-FORMULA real fill_octet(const PoreBatch *batch, int64_t number, real guess)
+/* Returns the octet's grid, and its place there. */
+FORMULA const PoreGrid *locate_octet(const PoreBatch *batch, int64_t number, int octet[3])
 {
     const PoreGrid *grid = grid_of_octet(batch, number);
     const int index = (int)(number - grid->first_octet), *octets = grid->octets;
-    const int octet[3] = {index % octets[0], index / octets[0] % octets[1],
-                          index / octets[0] / octets[1]};
-    Nearby nearby;
-    find_nearby(batch, grid, octet, 1, guess, &nearby);
-    float *faces = &batch->faces[grid->first_octet * OCTET_FACES];
-    for (int first = 0; first < OCTET_FACES; first += LANES) {
-        real found[LANES];
-        reals_store(found, nearby.clearance + nearby.reach < 0 ? reals_all(-1)
-                                                               : climb_faces(&nearby, first));
-        for (int face = first; face < first + LANES && face < OCTET_FACES; face++) {
-            const int voxel = face / 3, row = (2 * octet[2] + voxel / 4) * 2 * octets[1] +
-                                              2 * octet[1] + voxel / 2 % 2;
-            faces[3 * (row * 2 * octets[0] + 2 * octet[0] + voxel % 2) + face % 3] =
-                (float)found[face - first];
-        }
+    octet[0] = index % octets[0];
+    octet[1] = index / octets[0] % octets[1];
+    octet[2] = index / octets[0] / octets[1];
+    return grid;
+}
+
+/* A face for each lane, from number `first`. An octet wholly inside atoms gets faces of −1. */
+FORMULA void fill_some_faces(const PoreGrid *grid, const int octet[3], const Nearby *nearby,
+                             int first)
+{
+    float *faces = &nearby->box.batch->faces[grid->first_octet * OCTET_FACES];
+    const int *octets = grid->octets;
+    real found[LANES];
+    reals_store(found, nearby->box.clearance + nearby->box.reach < 0 ? reals_all(-1)
+                                                                     : climb_faces(nearby, first));
+    for (int face = first; face < first + LANES && face < OCTET_FACES; face++) {
+        const int voxel = face / 3,
+                  row = (2 * octet[2] + voxel / 4) * 2 * octets[1] + 2 * octet[1] + voxel / 2 % 2;
+        faces[3 * (row * 2 * octets[0] + 2 * octet[0] + voxel % 2) + face % 3] =
+            (float)found[face - first];
     }
-    return nearby.clearance;
 }
 
 #endif

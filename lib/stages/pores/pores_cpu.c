@@ -10,8 +10,16 @@ static void fill_faces(const PoreBatch *batch)
 #pragma omp parallel for schedule(dynamic)
     for (int64_t first = 0; first < batch->octet_count; first += RUN) {
         real last = 0;
-        for (int64_t octet = first; octet < first + RUN && octet < batch->octet_count; octet++)
-            last = fill_octet(batch, octet, last + 1);
+        for (int64_t number = first; number < first + RUN && number < batch->octet_count;
+             number++) {
+            int octet[3];
+            const PoreGrid *grid = locate_octet(batch, number, octet);
+            Nearby nearby;
+            find_nearby(batch, grid, octet, 1, last + 1, &nearby);
+            for (int face = 0; face < OCTET_FACES; face += LANES)
+                fill_some_faces(grid, octet, &nearby, face);
+            last = nearby.box.clearance;
+        }
     }
 }
 
@@ -21,7 +29,7 @@ static Climb at_voxels(const Nearby *nearby, int first, real share)
     Climb climb = {0};
     for (int i = 0; i < 9 * LANES; i++)
         climb.place[i % 3][i / 9] += ((real)((first + i / 9) >> i / 3 % 3 & 1) - (real)0.5) *
-                                     share * nearby->half_edge[i / 3 % 3][i % 3];
+                                     share * nearby->box.half_edge[i / 3 % 3][i % 3];
     return climb;
 }
 
@@ -29,7 +37,7 @@ static reals climb_about(Climb *climb, const Nearby *nearby, real share, int ste
 {
     for (int i = 0; i < 9; i++) {
         climb->origin[i % 3] = climb->place[i % 3];
-        climb->edge[i / 3][i % 3] = reals_all(nearby->half_edge[i / 3][i % 3] * share);
+        climb->edge[i / 3][i % 3] = reals_all(nearby->box.half_edge[i / 3][i % 3] * share);
     }
     return climb_to_peak(climb, 3, nearby, steps);
 }
@@ -72,7 +80,7 @@ static void find_balls(const PoreBatch *batch, const PoreGrid *grid, const int o
                                      climb.place[2][lane]};
             for (int k = 0; k < 3; k++)
                 balls[first + lane].centre[k] =
-                    (float)(nearby.fraction[k] + dot(nearby.host->grid.normal[k], place));
+                    (float)(nearby.box.fraction[k] + dot(nearby.box.host->grid.normal[k], place));
             balls[first + lane].radius = (float)found[lane];
         }
     }
