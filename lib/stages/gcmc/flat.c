@@ -8,8 +8,9 @@
 
 #include <stdlib.h>
 
-/* In each block. More keep a GPU busy, but each must be filled and must settle. */
-enum { CPU_WINDOWS = 4, GPU_WINDOWS = 32 };
+/* In each block. More keep a GPU busy, but each then moves less in a circuit. With 32, all still
+   remember how they were first packed, and agree on a loading that is too low. */
+enum { CPU_WINDOWS = 4, GPU_WINDOWS = 8 };
 enum { FIRST_GROUPS = 16, SPARE_RUNGS = WINDOW_REACH + 1 };
 /* With this many pressures of a vapour, one flat run is cheaper than a direct one for each. */
 enum { MANY_PRESSURES = 20 };

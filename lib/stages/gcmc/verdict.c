@@ -4,6 +4,9 @@
 #include "stages/gcmc/loops.h"
 
 static const double ENOUGH_TURNOVER = 1;
+/* In circuits. By then each chain has been empty or full, and left the place that it was rushed to.
+ */
+static const double LEAST_TURNED = 0.5;
 static const double DRIFTING = 3;         /* standard errors */
 static const double MOST_UNSEEN = 0.05;   /* of a loading that is given at all */
 static const double MOST_ON_A_STEP = 0.1; /* the relative error of a loading that is still ok */
@@ -80,7 +83,9 @@ static double assess_points(FlatCourse *course, Point *point, const Circuit *cir
         } else {
             leave_without_number(&results[s], 1, NULL);
         }
-        const double times = shortfall(course, circuit, shift, now, course->earlier[s]);
+        const double times = point->ladder.turned < LEAST_TURNED
+                                 ? INFINITY
+                                 : shortfall(course, circuit, shift, now, course->earlier[s]);
         results[s].moves = moves_of(point) / (int64_t)course->states;
         results[s].components->status =
             times <= 1 && now.error <= MOST_ON_A_STEP * now.value ? STATUS_OK : STATUS_UNCONVERGED;
