@@ -62,15 +62,21 @@ template <typename T> static __device__ __forceinline__ T warp_running_sum(T sum
     return sum;
 }
 
+static inline int multiprocessors()
+{
+    int device, count = 0;
+    check(cudaGetDevice(&device));
+    check(cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, device));
+    return count;
+}
+
 /* How many blocks of `kernel` the card runs at once. */
 template <typename Kernel> static int resident_blocks(Kernel kernel, int threads)
 {
-    int device, processors = 0, each = 0;
-    cudaGetDevice(&device);
-    cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, device);
+    int each = 0;
     cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, threads, 0);
     check(cudaGetLastError());
-    return processors * each;
+    return multiprocessors() * each;
 }
 
 #endif

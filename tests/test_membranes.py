@@ -116,6 +116,18 @@ def test_translation_and_rotation_have_one_temperature(tmp_path, sheets, device,
     assert moving == pytest.approx(298, rel=0.1) and turning == pytest.approx(moving, rel=0.04)
 
 
+@pytest.mark.gpu
+@pytest.mark.parametrize(
+    "gas", ["CH4 --pressure 1bar", "CH4 --pressure 200bar", "CO2 --pressure 15bar"]
+)
+def test_a_gpu_follows_the_cpus_paths(tmp_path, irmof1, gpu, gas):
+    """Small boxes share a warp there, and large ones have several."""
+    shell(f"gcmc --guest {gas} --error 0.05 --keep-copies {{}} -o {{}}", irmof1, tmp_path / "in.h5")
+    run = "advance --precision double --steps 100 --device %s {} | reduce --of advance"
+    (on_cpu,), (on_gpu,) = (table(run % device, tmp_path / "in.h5") for device in ("cpu", "gpu"))
+    assert on_gpu["temperature"] == pytest.approx(on_cpu["temperature"], rel=1e-5)
+
+
 def test_a_run_in_two_halves_equals_the_whole(tmp_path, sheets):
     shell("birth --guest H2O -n 8 {} -o {}", sheets, tmp_path / "in.h5")
     run = "advance --precision double --thermostat 298 --steps"

@@ -8,10 +8,12 @@
 #if REAL_BITS == 32
 typedef float real;
 typedef int32_t real_bits;
+typedef uint32_t unsigned_bits;
 #define PRECISION_NAME float
 #elif REAL_BITS == 64
 typedef double real;
 typedef int64_t real_bits;
+typedef uint64_t unsigned_bits;
 #define PRECISION_NAME double
 #else
 #error "define REAL_BITS as 32 or 64"

@@ -1,5 +1,6 @@
 /* A team works on one thing at a time: a warp of the GPU, or one thread of the CPU with its vector
-   lanes. All of a warp's threads run the same scalar code, and share out the loops. */
+   lanes. All of a warp's threads run the same scalar code, and share out the loops. A crew is the
+   teams that share one job: the warps of a CUDA block. On the CPU a team works alone. */
 #ifndef POREPIPE_MATH_TEAM_H
 #define POREPIPE_MATH_TEAM_H
 
@@ -11,6 +12,12 @@
 #define EACH(index, count) for (int index = team_member(); index < (count); index += TEAM)
 #define EACH_VECTOR(index, count)                                                                  \
     for (int index = team_member(); index < (count); index += TEAM * LANES)
+#define EACH_IN_CREW(index, count)                                                                 \
+    for (int index = place_in_crew() * TEAM + team_member(); index < (count);                      \
+         index += crew_size() * TEAM)
+#define EACH_VECTOR_IN_CREW(index, count)                                                          \
+    for (int index = place_in_crew() * TEAM + team_member(); index < (count);                      \
+         index += crew_size() * TEAM * LANES)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 enum { RECORDS = 8 }; /* in a table that look_up reads, each of four numbers */
@@ -43,10 +50,61 @@ FORMULA bool any_above(reals x, real limit)
     return __any_sync(~0u, x > limit);
 }
 
+FORMULA int crew_size()
+{
+    return blockDim.x / TEAM;
+}
+
+FORMULA int place_in_crew()
+{
+    return threadIdx.x / TEAM;
+}
+
+/* Unlike __syncthreads, it may be reached from different parts of the code. */
+FORMULA void crew_sync()
+{
+    __barrier_sync_count(1, blockDim.x);
+}
+
+/* Of one number from each team. */
+FORMULA real crew_sum(real x)
+{
+    __shared__ real terms[TEAM];
+    if (crew_size() == 1)
+        return x;
+    if (team_member() == 0)
+        terms[place_in_crew()] = x;
+    crew_sync();
+    x = team_sum(team_member() < crew_size() ? terms[team_member()] : 0);
+    crew_sync();
+    return x;
+}
+
 /* Of one number from each member. */
 FORMULA real members_sum(real x)
 {
     return team_sum(x);
+}
+
+/* A bit for each. */
+FORMULA unsigned members_where(bool holds)
+{
+    return __ballot_sync(~0u, holds);
+}
+
+FORMULA int int_from(int member, int x)
+{
+    return __shfl_sync(~0u, x, member);
+}
+
+FORMULA real real_from(int member, real x)
+{
+    return __shfl_sync(~0u, x, member);
+}
+
+FORMULA int first_member(unsigned members)
+{
+    return __ffs(members) - 1;
 }
 
 FORMULA float team_least(float x)
@@ -161,6 +219,25 @@ FORMULA bool any_above(reals x, real limit)
         any |= above[lane];
     return any != 0;
 #endif
+}
+
+FORMULA int crew_size(void)
+{
+    return 1;
+}
+
+FORMULA int place_in_crew(void)
+{
+    return 0;
+}
+
+FORMULA void crew_sync(void)
+{
+}
+
+FORMULA real crew_sum(real x)
+{
+    return x;
 }
 
 FORMULA real members_sum(real x)

@@ -70,7 +70,7 @@ static double chain_energy(const Water *water, const Gases *gases, const Superce
                  sizeof(real)),
         .capacity = CAPACITY, .count = water->count};
     tallies_of(point, 0)->count = water->count;
-    const Walker walker = walker_for(&gases->guests, point, 0, RIGID_GAS);
+    const Walker walker = walker_for(&gases->guests, point, 0, RIGID_GAS, (Crew){0});
     const Cell normals = cell_normals(&water->cell);
     for (int atom = 0; atom < water->count * ATOMS; atom++)
         for (int k = 0; k < 3; k++)

@@ -127,7 +127,32 @@ Flock flock_in(const Flights *flights, size_t host, Rigid *molecules, int count,
     flock.molecules = molecules;
     flock.count = count;
     flock.capacity = (count + FLOCK_PADDING - 1) / FLOCK_PADDING * FLOCK_PADDING;
+    flock.crew = 1;
+    if (meet && flights->compute->device == DEVICE_GPU) {
+        /* A warp for each vector of sites, or for an even share of them. */
+        const int vectors = flock.capacity / FLOCK_PADDING * flights->pairs.most_sites,
+                  rounds = (vectors + LARGEST_CREW - 1) / LARGEST_CREW;
+        flock.crew = (vectors + rounds - 1) / rounds;
+    }
     return flock;
+}
+
+bool flock_has_room(const Flights *flights, const Flock *flock, int count)
+{
+    return flights->compute->device == DEVICE_GPU && flock->gas && flights->pairs.count == 1 &&
+           !flights->pairs.charged && flock->count + count <= FLOCK_PADDING;
+}
+
+void flock_add_box(Flock *flock, int count)
+{
+    for (int m = 0; m < flock->count + count; m++) {
+        Rigid *molecule = &flock->molecules[m];
+        if (m >= flock->count)
+            molecule->first_met = (uint16_t)flock->count;
+        if (molecule->end_met == 0)
+            molecule->end_met = (uint16_t)(flock->count + (m < flock->count ? 0 : count));
+    }
+    flock->count += count;
 }
 
 static size_t work_bytes(const Flights *flights, const Flock *flock)
@@ -168,12 +193,14 @@ void flights_run(Flights *flights, Flock *const *flocks, size_t count)
         sent[f].molecules = (Rigid *)flights->molecules.device + first;
         sent[f].work = (char *)flights->work + work;
         work += work_bytes(flights, flocks[f]);
+        for (int m = 0; flocks[f]->gas && m < flocks[f]->count; m++)
+            sent[f].ends[flocks[f]->molecules[m].species] = m + 1;
         memcpy(&molecules[first], flocks[f]->molecules, (size_t)flocks[f]->count * sizeof(Rigid));
     }
     buffer_send(&flights->molecules, bytes[0]);
     buffer_send(&flights->flocks, bytes[1]);
     TIMED(flights->compute, KERNELS(flights->compute, flocks)
-                                ->fly(&flights->bodies, flights->flocks.device, (int)count));
+                                ->fly(&flights->bodies, flights->flocks.device, sent, (int)count));
     buffer_fetch(&flights->molecules, bytes[0]);
     buffer_fetch(&flights->flocks, bytes[1]);
     for (size_t f = 0, first = 0; f < count; first += (size_t)flocks[f++]->count) {

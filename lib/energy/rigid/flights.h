@@ -34,6 +34,9 @@ void flights_close(Flights *flights);
 /* A flock of that host with no steps yet. Its molecules are on the CPU; if they meet, they must be
    in the order of their species. */
 Flock flock_in(const Flights *flights, size_t host, Rigid *molecules, int count, bool meet);
+/* Whether a box of `count` molecules can join `flock`, whose own they must follow in memory. */
+bool flock_has_room(const Flights *flights, const Flock *flock, int count);
+void flock_add_box(Flock *flock, int count);
 /* Brings the flocks and their molecules up to date. */
 void flights_run(Flights *flights, Flock *const *flocks, size_t count);
 

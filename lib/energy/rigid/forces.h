@@ -14,6 +14,7 @@ enum { GAPS_AT_ONCE = TEAM == 1 ? 32 : 1 };
 
 FORMULA real *work_array(const Flock *flock, int site, int which)
 {
+    IN_MAIN_MEMORY(flock->work);
     return (real *)flock->work + (1 + SITE_ARRAYS * site + which) * flock->capacity;
 }
 
@@ -50,7 +51,8 @@ FORMULA void fractions_of(const double normal[3][3], const Rigid *molecule, cons
 /* The sites that a molecule lacks repeat its first, and meet nothing. */
 FORMULA void place_sites(const Bodies *bodies, const Flock *flock)
 {
-    EACH (m, flock->count) {
+    EACH_IN_CREW(m, flock->count)
+    {
         const Rigid *molecule = &flock->molecules[m];
         const Body *body = &bodies->bodies[molecule->species];
         real matrix[3][3];
@@ -161,8 +163,9 @@ FORMULA void meet_sites(const Flock *flock, const PairRules *rules, const reals 
     const real *others = work_array(flock, b, SITE_PLACE);
     const int capacity = flock->capacity, count = flock->count;
     real *reactions = react ? reactions_on(flock, b, 0) : NULL;
+    UNROLL_ON_GPU(4)
     for (; start < end; start += GAPS_AT_ONCE) {
-        const int here = pp_min(end - start, (int)GAPS_AT_ONCE);
+        const int here = TEAM > 1 ? 1 : pp_min(end - start, (int)GAPS_AT_ONCE);
         Gap gaps[GAPS_AT_ONCE];
         for (int i = 0; i < here; i++)
             gaps[i] = gap_between(rules, own->place, &others[start + i], capacity, charged);
@@ -200,10 +203,11 @@ FORMULA reals meet_all(const Flock *flock, const PairRules *rules, int first, in
         own.place[k] = reals_load(work_array(flock, a, SITE_PLACE + k) + first);
         own.force[k] = reals_all(0);
     }
-    for (int start = TEAM == 1 ? first : 0, end = start; start < flock->count; start = end) {
+    for (int start = TEAM == 1 ? first : 0, end; start < flock->count; start = end) {
         const int c = (int)components[start];
-        while (end < flock->count && components[end] == (real)c)
-            end++;
+        end = flock->ends[c];
+        const Rigid *molecule = &flock->molecules[first];
+        const bool has_own_box = TEAM > 1 && molecule->end_met > 0;
         for (int b = 0; b < gas->sites[c]; b++) {
             const real *row = (const real *)gas->couplings +
                               ((c * gas->most_sites + b) * gas->most_sites + a) * COUPLING_ROW;
@@ -211,7 +215,8 @@ FORMULA reals meet_all(const Flock *flock, const PairRules *rules, int first, in
                 continue;
             reals pair[4];
             look_up(row, reals_load(components + first), pair);
-            meet_sites(flock, rules, pair, &own, b, start, pp_min(end, first_reacting), false,
+            meet_sites(flock, rules, pair, &own, b, has_own_box ? molecule->first_met : start,
+                       has_own_box ? molecule->end_met : pp_min(end, first_reacting), false,
                        charged, with_energy);
             if (TEAM == 1)
                 meet_sites(flock, rules, pair, &own, b, pp_max(start, first_reacting), end, true,
@@ -228,9 +233,10 @@ FORMULA reals add_pairs(const Flock *flock, bool charged, bool with_energy)
 {
     const PairRules rules = rules_of(flock);
     reals energy = reals_all(0);
-    for (int a = 0; a < flock->gas->most_sites; a++)
-        EACH_VECTOR (first, flock->count)
-            energy += meet_all(flock, &rules, first, a, charged, with_energy);
+    const int padded = TEAM == 1 ? (flock->count + LANES - 1) / LANES * LANES : flock->capacity;
+    EACH_VECTOR_IN_CREW(item, flock->gas->most_sites * padded)
+    if (item % padded < flock->count)
+        energy += meet_all(flock, &rules, item % padded, item / padded, charged, with_energy);
     return energy;
 }
 
@@ -259,17 +265,18 @@ FORMULA void phases_of(const Flock *flock, int first, int site, int m, reals ind
 }
 
 /* Keeps each wave's structure factor times its weight, and returns their energies. */
-FORMULA reals sum_waves(const Bodies *bodies, const Flock *flock, real *weighted)
+FORMULA reals sum_waves(const Flock *flock, real *weighted)
 {
     const int waves = flock->box.wave_count;
     reals energy = reals_all(0);
-    EACH_VECTOR (first, waves) {
+    EACH_VECTOR_IN_CREW(first, waves)
+    {
         reals re = reals_all(0), im = reals_all(0), index[3], sine, cosine;
-        for (int m = 0; m < flock->count; m++) {
-            const Body *body = &bodies->bodies[flock->molecules[m].species];
-            for (int s = 0; s < body->site_count; s++) {
-                const real charge = (real)bodies->sites[body->first_site + s].charge;
-                if (charge == 0)
+        for (int s = 0; s < flock->gas->most_sites; s++) {
+            UNROLL_ON_GPU(4)
+            for (int m = 0; m < flock->count; m++) {
+                const real charge = work_array(flock, s, SITE_CHARGE)[m];
+                if (TEAM == 1 && charge == 0)
                     continue;
                 phases_of(flock, first, s, m, index, &sine, &cosine);
                 re += charge * cosine;
@@ -288,6 +295,7 @@ FORMULA reals sum_waves(const Bodies *bodies, const Flock *flock, real *weighted
 FORMULA void push_by_waves(const Flock *flock, const real *weighted, int m, int site, real charge)
 {
     reals along[3] = {reals_all(0), reals_all(0), reals_all(0)};
+    UNROLL_ON_GPU(3)
     EACH_VECTOR (first, flock->box.wave_count) {
         reals index[3], sine, cosine;
         phases_of(flock, first, site, m, index, &sine, &cosine);
@@ -308,14 +316,14 @@ FORMULA void push_by_waves(const Flock *flock, const real *weighted, int m, int 
 }
 
 /* Their forces count `times` over. */
-FORMULA reals add_waves(const Bodies *bodies, const Flock *flock, real times)
+FORMULA reals add_waves(const Flock *flock, real times)
 {
     real *weighted = reactions_on(flock, TEAM == 1 ? flock->gas->most_sites : 0, 0);
-    const reals energy = sum_waves(bodies, flock, weighted);
-    for (int m = 0; times > 0 && m < flock->count; m++) {
-        const Body *body = &bodies->bodies[flock->molecules[m].species];
-        for (int s = 0; s < body->site_count; s++) {
-            const real charge = (real)bodies->sites[body->first_site + s].charge;
+    const reals energy = sum_waves(flock, weighted);
+    crew_sync();
+    for (int m = place_in_crew(); times > 0 && m < flock->count; m += crew_size()) {
+        for (int s = 0; s < flock->gas->most_sites; s++) {
+            const real charge = work_array(flock, s, SITE_CHARGE)[m];
             if (charge != 0)
                 push_by_waves(flock, weighted, m, s, times * charge);
         }
@@ -393,20 +401,19 @@ FORMULA real find_forces(const Bodies *bodies, const Flock *flock, uint64_t step
     reals among = reals_all(0);
     if (flock->gas) {
         place_sites(bodies, flock);
-        team_sync();
+        crew_sync();
         among = with_energy           ? add_pairs(flock, flock->gas->charged, true)
                 : flock->gas->charged ? add_pairs(flock, true, false)
                                       : add_pairs(flock, false, false);
         if (TEAM == 1)
             add_reactions(flock);
-        team_sync();
         if (flock->gas->charged && (meets_waves || with_energy))
-            among += add_waves(bodies, flock, meets_waves ? WAVE_STEPS : 0);
-        team_sync();
+            among += add_waves(flock, meets_waves ? WAVE_STEPS : 0);
+        crew_sync();
     }
-    EACH (m, flock->count)
-        sum_forces(bodies, flock, m);
-    return with_energy ? team_sum(among) : 0;
+    EACH_IN_CREW(m, flock->count)
+    sum_forces(bodies, flock, m);
+    return with_energy ? crew_sum(team_sum(among)) : 0;
 }
 
 #endif

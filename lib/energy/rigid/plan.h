@@ -30,14 +30,25 @@ typedef struct {
     double force[3], torque[3];      /* the second likewise */
     double energy;                   /* with the host */
     int species;                     /* and so that component of its flock's gas */
+    uint16_t first_met, end_met;     /* in a flock of several boxes, the molecules of its own */
 } Rigid;
 
 /* A flock's work space has these arrays of `capacity`: components, and then for each site its three
-   fractions of the box and the three parts of the force on it. The CPU's reactions follow, in up to
-   REACTION_ARRAYS a site, and then the structure factors. */
-enum { SITE_PLACE = 0, SITE_FORCE = 3, SITE_ARRAYS = 6, REACTION_ARRAYS = 48, FLOCK_PADDING = 32 };
+   fractions of the box, the three parts of the force on it, and its charge. The CPU's reactions
+   follow, in up to REACTION_ARRAYS a site, and then the structure factors. */
+enum {
+    SITE_PLACE = 0,
+    SITE_FORCE = 3,
+    SITE_CHARGE = 6,
+    SITE_ARRAYS,
+    REACTION_ARRAYS = 48,
+    FLOCK_PADDING = 32
+};
 
-/* Molecules that one team moves: all those of a box, or a few that ignore each other. */
+enum { LARGEST_CREW = 16 };
+
+/* Molecules that one crew moves: all those of a box, or a few that ignore each other. On a GPU, a
+ * few small boxes of a pure gas without charges may share one. */
 typedef struct {
     const GasPairs *gas; /* NULL if they do */
     Supercell box;
@@ -46,7 +57,8 @@ typedef struct {
     HostMaps maps;
     Rigid *molecules;
     void *work;
-    int count, capacity;
+    int count, capacity, crew;
+    int ends[MOST_COMPONENTS]; /* of each species in turn, if they meet */
 
     uint64_t key, first_step;
     int steps;
@@ -59,8 +71,9 @@ typedef struct {
 
 /* What a device must provide. All that it is pointed to is on it. */
 typedef struct {
-    /* Leaves forces and energies up to date, even with no steps. */
-    void (*fly)(const Bodies *bodies, Flock *flocks, int count);
+    /* Leaves forces and energies up to date, even with no steps. `on_host` is a copy of the
+       flocks, in which crews of one size are together. */
+    void (*fly)(const Bodies *bodies, Flock *flocks, const Flock *on_host, int count);
 } FlockKernels;
 
 #endif

@@ -39,6 +39,8 @@ void add_loners(Flight *flight, const Flights *flights, size_t host, size_t coun
 static int costliest_first(const void *left, const void *right)
 {
     const Flock *a = *(Flock *const *)left, *b = *(Flock *const *)right;
+    if (a->crew != b->crew)
+        return b->crew - a->crew;
     const double one = (double)a->steps * (a->gas ? (double)a->count * a->count : 1),
                  other = (double)b->steps * (b->gas ? (double)b->count * b->count : 1);
     return (one < other) - (one > other);

@@ -5,11 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_SEGMENT = 512, LONGEST_LEG = 1 << 16, MOST_HALVINGS = 3 };
+enum { FIRST_SEGMENT = 512, MOST_HALVINGS = 3 };
 
 /* With a goal: a step moves the fastest site this far, in Å, and lasts at most this many ps. It is
    halved if a round changes the energy by more than MOST_HEATING times the kinetic energy. */
 static const double SAFE_MOVE = 0.02, LONGEST_DT = 0.005, MOST_HEATING = 0.03;
+/* All flights wait for the slowest leg, so legs should take alike. A step takes about twice as long
+   with SLOWING_SITES in a box. */
+static const double LONGEST_LEG = 8192, SHORTEST_LEG = 256, SLOWING_SITES = 60;
 static const double FAR_TO_GO = 15; /* Å² in a round, below which the next is four times as long */
 
 static double safe_dt(const Flight *flight)
@@ -45,6 +48,16 @@ static void set_leg(const Flight *flight, uint64_t steps)
         flock->temperature = motion->temperature;
         flock->damping = motion->temperature > 0 ? exp(-flight->dt / motion->friction_time) : 1;
     }
+}
+
+static uint64_t longest_leg(const Flight *flight)
+{
+    double sites = 0;
+    for (const Flock *flock = flight->flocks; flock < flight->flocks + flight->flock_count; flock++)
+        if (flock->gas)
+            sites = fmax(sites, flock->count *
+                                    flight->shapes->bodies[flock->molecules->species].site_count);
+    return (uint64_t)fmax(SHORTEST_LEG, LONGEST_LEG / (1 + pp_square(sites / SLOWING_SITES)));
 }
 
 static void start_round(Flight *flight, uint64_t length)
@@ -203,8 +216,9 @@ void flight_land(Flight *flight)
     else if (flight->step == flight->length)
         end_round(flight);
     else
-        set_leg(flight, smaller(LONGEST_LEG, steps_to_next_look(flight->length, flight->step,
-                                                                flight->options->every)));
+        set_leg(flight,
+                smaller(longest_leg(flight),
+                        steps_to_next_look(flight->length, flight->step, flight->options->every)));
 }
 
 Summary flight_summary(const Flight *flight)

@@ -95,9 +95,14 @@ static bool board(Fleet *fleet, const Flights *flights, const Batch *batch, size
         const int count = (int)(starts[copy + 1] - starts[copy]);
         if (count < 2)
             continue;
-        flight->flocks[flight->flock_count++] =
-            flock_in(flights, index, &flight->molecules[flight->count], count, true);
+        Rigid *molecules = &flight->molecules[flight->count];
         add_molecules(loaded, copy, flight);
+        Flock *next = &flight->flocks[flight->flock_count];
+        if (!flight->is_bulk && flight->flock_count && flock_has_room(flights, next - 1, count))
+            flock_add_box(next - 1, count);
+        else
+            flight->flocks[flight->flock_count++] =
+                flock_in(flights, index, molecules, count, true);
     }
     return true;
 }

@@ -3,117 +3,13 @@
 #define POREPIPE_GCMC_CHAIN_H
 
 #include "math/kronecker.h"
-#include "stages/gcmc/blur.h"
 #include "stages/gcmc/ladder.h"
+#include "stages/gcmc/outcome.h"
 #include "stages/gcmc/tallies.h"
 
-/* In units of T. A molecule that others repel by this much has no chance, whatever the waves add.
- */
-#define HOPELESS 50.0f
-/* In K: what they may add beyond that, among ions. For an ion itself there is no such bound. */
-#define IONS_MAY_ADD 20000.0f
-/* Likewise what charges may add, to a molecule that lands on another. */
-#define CHARGES_MAY_ADD 15000.0f
-enum { CROWD = 48 }; /* molecules */
-
-FORMULA real fast_exp(real x)
-{
-#if defined __CUDACC__ && REAL_BITS == 32
-    return __expf(x);
-#elif REAL_BITS == 32
-    return expf(x);
-#else
-    return exp(x);
+#ifdef __CUDACC__
+#include "stages/gcmc/abreast.h"
 #endif
-}
-
-FORMULA bool is_ion_at(const Walker *walker, int slot)
-{
-    return (unsigned)slot < (unsigned)walker->ions;
-}
-
-/* Most moves fail on the host's energy, which is already known. So they are judged in two stages
-   (Banterle et al., Found. Data Sci. 1, 103, 2019): the first by how far those odds lie beyond a
-   factor of `leeway` from 1, and the second, which meets the other guests, by the rest. */
-FORMULA Outcome attempt(const Walker *walker, Move move, real chance)
-{
-    Outcome outcome = {0, 0, 0, 1, false};
-    const int leaving = move.leaving, coming = move.coming;
-    const real guess = move.factor * fast_exp(pp_min(move.log_odds + move.usual_gain, (real)60)),
-               first_stage = guess * move.leeway < 1 ? guess * move.leeway : 1;
-    if (!(chance <= first_stage && guess > 0))
-        return outcome;
-    reals among = reals_all(0);
-    const real hopeless =
-        HOPELESS * walker->temperature + (!walker->ions                ? 0
-                                          : is_ion_at(walker, leaving) ? INFINITY
-                                                                       : IONS_MAY_ADD);
-    if (!walker->plain && leaving == NOBODY && walker->count >= CROWD &&
-        lands_on_another(walker, coming, hopeless + (has_waves(walker) ? CHARGES_MAY_ADD : 0)))
-        return outcome;
-    real host = 0;
-    UNROLL_ON_GPU(1)
-    for (int slot = coming != NOBODY ? coming : leaving; slot != NOBODY;
-         slot = slot == coming ? leaving : NOBODY) {
-        const real sign = slot == coming ? 1 : -1;
-        host += sign * field(walker, HOST_ENERGY)[slot];
-        among +=
-            sign * meet(walker, slot, walker->count, leaving, slot == coming ? hopeless : INFINITY);
-        if (slot == coming &&
-            (walker->plain ? any_above(among, hopeless) : !(team_sum(among) < hopeless)))
-            return outcome;
-    }
-    if (has_waves(walker))
-        among += try_waves(walker, leaving, coming);
-    real change = team_sum(among) + (walker->tails ? tail_change(walker, leaving, coming) : 0);
-    if (walker->blurred) {
-        const Correction correction = correction_of(walker, leaving, coming, walker->count);
-        change += correction.among;
-        host += correction.among + correction.host; /* again, for the heat */
-    }
-    const real exponent = -change * walker->coldness - move.usual_gain;
-    if (exponent > -80) { /* and so not NaN */
-        const real left =
-            first_stage < 1 ? real_reciprocal(move.leeway) : pp_min(guess, move.leeway);
-        outcome.chance = pp_min(left * fast_exp(exponent), (real)1);
-        outcome.change = change + host;
-        outcome.among = change;
-        outcome.luck = chance * real_reciprocal(first_stage);
-        outcome.taken = chance <= first_stage * outcome.chance;
-    }
-    return outcome;
-}
-
-/* Member by member, so that no field is read by one and written by another. */
-FORMULA void copy_molecule(const Walker *walker, int to, int from)
-{
-    EACH (which, walker->plain ? ORIENTATION : walker->gas->fields)
-        field(walker, which)[to] = field(walker, which)[from];
-}
-
-/* A new molecule takes a random place in the list. Shifts and swaps go down that list, and would
-   otherwise favour molecules by their age. */
-FORMULA void take_move(Walker *walker, int leaving, int coming, uint32_t choice, real change)
-{
-    const int from = leaving == NOBODY ? NOBODY : component_at(walker, leaving),
-              to = coming == NOBODY ? NOBODY : component_at(walker, coming);
-    team_sync();
-    if (is_leader() && from != to) {
-        if (from != NOBODY)
-            walker->tallies[from].count--;
-        if (to != NOBODY)
-            walker->tallies[to].count++;
-    }
-    if (leaving == NOBODY) {
-        leaving = walker->ions + choose_below(choice, walker->count - walker->ions + 1);
-        copy_molecule(walker, walker->count++, leaving);
-    }
-    copy_molecule(walker, leaving, coming == NOBODY ? --walker->count : coming);
-    if (has_waves(walker))
-        keep_waves(walker);
-    walker->energy = walker->count ? walker->energy + change : 0;
-    team_sync();
-}
 
 FORMULA Move exchange_move(const Walker *walker, const GroupPlan *plan, int move, Trial trial,
                            int own)
@@ -127,10 +23,9 @@ FORMULA Move exchange_move(const Walker *walker, const GroupPlan *plan, int move
     int leaving = choose_below(trial.choice, own);
     if (walker->mixed)
         leaving = find_nth(field(walker, COMPONENT), walker->count, (real)plan->component, leaving);
-    const real log_odds = exchange_odds(walker, plan, field(walker, HOST_ENERGY)[leaving],
-                                        (int)field(walker, LEVEL)[leaving]) -
-                          shape_bias_at(walker, leaving);
-    const Move deletion = {leaving, NOBODY, -log_odds, (real)own, -plan->usual_gain, plan->leeway};
+    const Move deletion = {
+        leaving,           NOBODY,      deletion_odds(walker, plan, leaving), (real)own,
+        -plan->usual_gain, plan->leeway};
     return deletion;
 }
 
@@ -167,11 +62,13 @@ FORMULA void run_group(Walker *walker, const GroupPlan *plan, GroupTrials *trial
         if (climbs)
             weigh_exchange(&trials->window, own, trial.arrives, &next);
         const Outcome outcome = attempt(walker, next, trial.chance);
+        if (exchange && trial.arrives)
+            count_level(walker, tally, next.coming, outcome.chance);
         if (!exchange)
             count_sweep(&sums, plan, outcome, component_at(walker, next.leaving),
                         component_at(walker, next.coming));
         else if (trial.arrives)
-            count_insertion(&sums, walker, outcome, (real)own, tally, next.coming);
+            count_insertion(&sums, walker, outcome, (real)own);
         else
             count_deletion(&sums, walker, outcome, (real)own);
         if (climbs ? note_exchange(&trials->window, own, trial.arrives, outcome) : outcome.taken) {
@@ -240,11 +137,12 @@ FORMULA void move_house(Walker *walker, const Chain *chain)
 
 /* Where `may_blur` is a constant false, the correction takes no registers. */
 FORMULA void run_chain(const MappedGuests *guests, Point *point, int index, GasKind kind,
-                       bool may_blur, GroupTrials *trials)
+                       bool may_blur, GroupTrials *trials, Crew crew)
 {
     Chain *const chain = &chains_of(point)[index];
-    Walker walker = walker_for(guests, point, index, kind);
+    Walker walker = walker_for(guests, point, index, kind, crew);
     walker.blurred &= may_blur;
+    const bool abreast = TEAM > 1 && walker.plain && !may_blur && !is_on_ladder(&walker);
     if (chain->next_store)
         move_house(&walker, chain);
     uint32_t group = chain->group;
@@ -258,9 +156,14 @@ FORMULA void run_chain(const MappedGuests *guests, Point *point, int index, GasK
         if (has_turns(&walker) && plan.kind == EXCHANGE_GROUP && plan.moves > 0)
             fetch_poses(&walker.components[plan.component], trials);
         EACH (move, plan.moves)
-            prepare_trial(&walker, &plan, move, trials);
+            prepare_trial(&walker, &plan, move, abreast, trials);
         team_sync();
-        run_group(&walker, &plan, trials);
+        if (!abreast)
+            run_group(&walker, &plan, trials);
+#ifdef __CUDACC__
+        if (abreast)
+            run_abreast(&walker, &plan, trials);
+#endif
         team_sync();
         moves += plan.moves;
         const bool opening = is_opening(&walker, group);
@@ -277,6 +180,7 @@ FORMULA void run_chain(const MappedGuests *guests, Point *point, int index, GasK
         if (is_on_ladder(&walker))
             leave_window(&walker, &trials->window);
     }
+    give_orders(&crew, NOBODY, NOBODY, -1, false);
     if (group == chain->end)
         count_levels(&walker);
     team_sync();

@@ -18,7 +18,7 @@ static void make_guides(const MappedGuests *guests, Guide *guides, int count)
                                                int chain)                                          \
     {                                                                                              \
         GroupTrials trials;                                                                        \
-        run_chain(guests, point, chain, kind, true, &trials);                                      \
+        run_chain(guests, point, chain, kind, true, &trials, (Crew){0});                           \
     }
 RUN_KIND(run_plain, PLAIN_GAS)
 RUN_KIND(run_rigid, RIGID_GAS)

@@ -4,6 +4,7 @@
 
 #include "energy/energy.h"
 #include "energy/grid/spline.h"
+#include "stages/gcmc/crew.h"
 #include "stages/gcmc/plan.h"
 
 enum { NOBODY = -1, AT_ONCE = 3 };
@@ -26,9 +27,11 @@ typedef struct {
         coldness;
     int most_sites, wave_count, fields, first_series;
     bool blurred; /* see blur.h */
+    Crew crew;
 } Walker;
 
-FORMULA Walker walker_for(const MappedGuests *guests, Point *point, int index, GasKind kind)
+FORMULA Walker walker_for(const MappedGuests *guests, Point *point, int index, GasKind kind,
+                          Crew crew)
 {
     const Chain *chain = &chains_of(point)[index];
     const GasPairs *gas = point->gas;
@@ -65,7 +68,8 @@ FORMULA Walker walker_for(const MappedGuests *guests, Point *point, int index, G
                            gas->charged ? box->wave_count : 0,
                            gas->fields,
                            index % LOADING_BLOCKS * BLOCK_SERIES,
-                           gas->blurred};
+                           gas->blurred,
+                           crew};
     return walker;
 }
 
@@ -184,7 +188,13 @@ typedef struct {
     const real *row[AT_ONCE];
 } Sources;
 
-/* Past the molecule's last site, they meet nothing. */
+/* Sites are taken so that the last few are together, as water's charges are. */
+FORMULA int first_source(const Walker *walker)
+{
+    return -((AT_ONCE - walker->most_sites % AT_ONCE) % AT_ONCE);
+}
+
+/* Those that the molecule lacks meet nothing. */
 FORMULA Sources sources_of(const Walker *walker, int slot, int first_site)
 {
     const int component = component_at(walker, slot);
@@ -192,7 +202,8 @@ FORMULA Sources sources_of(const Walker *walker, int slot, int first_site)
     Sources sources;
     UNROLL
     for (int a = 0; a < at_once; a++) {
-        const bool exists = walker->plain || first_site + a < walker->most_sites;
+        const bool exists =
+            walker->plain || (first_site + a >= 0 && first_site + a < walker->most_sites);
         UNROLL
         for (int k = 0; k < 3; k++)
             sources.place[a][k] = site_field(walker, exists ? first_site + a : 0, k)[slot];
@@ -203,6 +214,14 @@ FORMULA Sources sources_of(const Walker *walker, int slot, int first_site)
     return sources;
 }
 
+/* Of a gap in fractions of the box. */
+FORMULA reals square_of(const Walker *walker, const reals gap[3])
+{
+    const reals x = gap[0] * walker->ax + gap[1] * walker->bx + gap[2] * walker->cx,
+                y = gap[1] * walker->by + gap[2] * walker->cy, z = gap[2] * walker->cz;
+    return x * x + y * y + z * z;
+}
+
 /* To the nearest image. */
 FORMULA reals square_between(const Walker *walker, const real from[3], const reals to[3])
 {
@@ -210,9 +229,7 @@ FORMULA reals square_between(const Walker *walker, const real from[3], const rea
     UNROLL
     for (int k = 0; k < 3; k++)
         gap[k] = beyond_whole(to[k] - from[k]);
-    const reals x = gap[0] * walker->ax + gap[1] * walker->bx + gap[2] * walker->cx,
-                y = gap[1] * walker->by + gap[2] * walker->cy, z = gap[2] * walker->cz;
-    return x * x + y * y + z * z;
+    return square_of(walker, gap);
 }
 
 FORMULA void pair_numbers(const Walker *walker, const real *row, reals others, reals pair[4])
@@ -249,10 +266,9 @@ FORMULA reals pair_energies(const Walker *walker, const real *row, reals others,
                         PAIR_ENERGY(inverse6, pair[PAIR_C12], pair[PAIR_C6]) - pair[PAIR_SHIFT]);
 }
 
-/* With site `b` of the molecules from `first`. A GPU does better to compute an idle pair than to
-   branch. */
+/* With site `b` of the molecules from `first`. `meet_it` has a bit for each source that does. */
 FORMULA reals meet_vector(const Walker *walker, const Sources *sources, int b, int first,
-                          bool charged)
+                          bool charged, unsigned meet_it)
 {
     const int at_once = walker->plain ? 1 : AT_ONCE;
     const reals others =
@@ -265,21 +281,37 @@ FORMULA reals meet_vector(const Walker *walker, const Sources *sources, int b, i
     for (int a = 0; a < at_once; a++) {
         const real *row = &sources->row[a][b * COUPLING_ROW];
         IN_MAIN_MEMORY(row);
-        if (walker->plain || LANES == 1 || row[ANY_COUPLING] != 0)
+        if (meet_it >> a & 1)
             sum += pair_energies(walker, row, others, square_between(walker, sources->place[a], to),
                                  charged);
     }
     return sum;
 }
 
-FORMULA reals meet_sites(const Walker *walker, const Sources *sources, int b, int count,
-                         int skipped, bool charged)
+/* It leaves `part` where the next loop is to go on, so that short loops are shared out evenly. A
+   GPU works on the sources side by side only if it need not ask which of them meet the site. */
+FORMULA Total meet_sites(const Walker *walker, const Sources *sources, int b, int count,
+                         int skipped, bool charged, Part *part)
 {
-    reals total = reals_all(0);
-    const int start = b > 0 ? walker->ions : 0; /* an ion has one site */
+    enum { ALL = (1 << AT_ONCE) - 1 };
+    unsigned meet_it = 0;
+    UNROLL
+    for (int a = 0; a < AT_ONCE; a++)
+        meet_it |= (unsigned)(READ_ONLY(&sources->row[a][b * COUPLING_ROW + ANY_COUPLING]) != 0)
+                   << a;
+    Total total = no_total();
+    if (!meet_it)
+        return total;
+    int start = part->first + (b > 0 ? pp_min(walker->ions, count) : 0); /* an ion has one site */
     UNROLL_ON_GPU(1)
-    for (int first = start + team_member(); first < count; first += TEAM * LANES)
-        total += only_items(meet_vector(walker, sources, b, first, charged), first, count, skipped);
+    for (; start < count; start += part->stride) {
+        const int first = start + team_member();
+        const reals pairs = TEAM > 1 && meet_it == ALL
+                                ? meet_vector(walker, sources, b, first, charged, ALL)
+                                : meet_vector(walker, sources, b, first, charged, meet_it);
+        total += as_total(only_items(pairs, first, count, skipped));
+    }
+    part->first = HAS_HELPERS ? (start - count) & -TEAM : 0;
     return total;
 }
 
@@ -290,7 +322,8 @@ FORMULA reals meet_vectors(const Walker *walker, const Sources *sources, int sta
     UNROLL
     for (int v = 0; v < vectors; v++) {
         const int first = start + v * TEAM * LANES + team_member();
-        total += only_items(meet_vector(walker, sources, 0, first, false), first, count, skipped);
+        total +=
+            only_items(meet_vector(walker, sources, 0, first, false, 1), first, count, skipped);
     }
     return total;
 }
@@ -339,19 +372,20 @@ FORMULA bool lands_on_another(const Walker *walker, int slot, real enough)
     return any_above(total, enough);
 }
 
-/* Each member's share of the energy of `slot` with the first `count` molecules but `skipped`. It
-   may stop once a share is above `enough`. */
-FORMULA reals meet(const Walker *walker, int slot, int count, int skipped, real enough)
+/* Each member's share of the energy of `slot` with the first `count` molecules but `skipped`. An
+   atom takes them all, but may stop once a share is above `enough`. */
+FORMULA Total meet(const Walker *walker, int slot, int count, int skipped, real enough, Part *part)
 {
     if (walker->plain)
-        return meet_atoms(walker, slot, count, skipped, enough);
-    reals total = reals_all(0);
-    for (int a = 0; a < walker->most_sites && count > 0; a += AT_ONCE) {
+        return as_total(meet_atoms(walker, slot, count, skipped, enough));
+    Total total = no_total();
+    for (int a = first_source(walker); a < walker->most_sites && count > 0; a += AT_ONCE) {
         const Sources sources = sources_of(walker, slot, a);
         UNROLL_ON_GPU(1)
         for (int b = 0; b < walker->most_sites; b++)
-            total += has_waves(walker) ? meet_sites(walker, &sources, b, count, skipped, true)
-                                       : meet_sites(walker, &sources, b, count, skipped, false);
+            total += has_waves(walker)
+                         ? meet_sites(walker, &sources, b, count, skipped, true, part)
+                         : meet_sites(walker, &sources, b, count, skipped, false, part);
     }
     return total;
 }
@@ -364,14 +398,19 @@ FORMULA reals wave_field(const Walker *walker, int which, int first)
 
 /* Adds a molecule's structure factors, times `sign`, to those that the move has added so far.
  * Returns each member's share of the change in the waves' energy. */
-FORMULA reals add_factors(const Walker *walker, int slot, real sign, bool is_first)
+FORMULA Total add_factors(const Walker *walker, int slot, real sign, bool is_first, Part part)
 {
-    reals total = reals_all(0);
-    for (int first_site = 0; first_site < walker->most_sites; first_site += AT_ONCE) {
+    Total total = no_total();
+    for (int first_site = first_source(walker); first_site < walker->most_sites;
+         first_site += AT_ONCE) {
         const Sources sources = sources_of(walker, slot, first_site);
-        total = reals_all(0);
+        if (first_site + AT_ONCE < walker->most_sites && sources.charge[0] == 0 &&
+            sources.charge[1] == 0 && sources.charge[2] == 0)
+            continue;
+        total = no_total();
         UNROLL_ON_GPU(2)
-        EACH_VECTOR (first, walker->wave_count) {
+        for (int first = part.first + team_member(); first < walker->wave_count;
+             first += part.stride) {
             const reals h = wave_field(walker, 0, first), k = wave_field(walker, 1, first),
                         l = wave_field(walker, 2, first);
             real *added_re = factors(walker, ADDED_RE) + first,
@@ -388,9 +427,9 @@ FORMULA reals add_factors(const Walker *walker, int slot, real sign, bool is_fir
                 re += sign * sources.charge[a] * cosine;
                 im += sign * sources.charge[a] * sine;
             }
-            total += wave_field(walker, WAVE_WEIGHT, first) *
-                     (re * (2 * reals_load(factors(walker, FACTOR_RE) + first) + re) +
-                      im * (2 * reals_load(factors(walker, FACTOR_IM) + first) + im));
+            total += as_total(wave_field(walker, WAVE_WEIGHT, first) *
+                              (re * (2 * reals_load(factors(walker, FACTOR_RE) + first) + re) +
+                               im * (2 * reals_load(factors(walker, FACTOR_IM) + first) + im)));
             reals_store(added_re, re);
             reals_store(added_im, im);
         }
@@ -400,13 +439,13 @@ FORMULA reals add_factors(const Walker *walker, int slot, real sign, bool is_fir
 }
 
 /* Each member's share of the change in the waves' energy. It keeps what it would add to them. */
-FORMULA reals try_waves(const Walker *walker, int leaving, int coming)
+FORMULA Total try_waves(const Walker *walker, int leaving, int coming, Part part)
 {
-    reals total = reals_all(0);
+    Total total = no_total();
     const int first = coming != NOBODY ? coming : leaving;
     UNROLL_ON_GPU(1)
     for (int slot = first; slot != NOBODY; slot = slot == coming ? leaving : NOBODY)
-        total = add_factors(walker, slot, slot == coming ? 1 : -1, slot == first);
+        total = add_factors(walker, slot, slot == coming ? 1 : -1, slot == first, part);
     return total;
 }
 
@@ -447,8 +486,10 @@ FORMULA double whole_energy(const Walker *walker)
             field(walker, HOST_ENERGY)[slot] = own;
         total += members_sum(own);
     }
-    for (int slot = 1; slot < walker->count; slot++)
-        total += team_sum(meet(walker, slot, slot, NOBODY, INFINITY));
+    for (int slot = 1; slot < walker->count; slot++) {
+        Part part = whole_loop();
+        total += team_sum(as_energy(meet(walker, slot, slot, NOBODY, INFINITY, &part)));
+    }
     for (int c = 0; walker->tails && c < walker->gas->count; c++)
         for (int other = 0; other < walker->gas->count; other++)
             total += 0.5 * walker->tallies[c].count * walker->tallies[other].count *
@@ -457,12 +498,12 @@ FORMULA double whole_energy(const Walker *walker)
         return total;
     EACH (wave, 2 * walker->wave_count)
         factors(walker, FACTOR_RE)[wave] = 0;
-    reals waves = reals_all(0);
+    Total waves = no_total();
     for (int slot = 0; slot < walker->count; slot++)
-        waves = add_factors(walker, slot, 1, slot == 0);
+        waves = add_factors(walker, slot, 1, slot == 0, whole_loop());
     if (walker->count > 0)
         keep_waves(walker);
-    return total + team_sum(waves);
+    return total + team_sum(as_energy(waves));
 }
 
 #endif

@@ -17,8 +17,7 @@ typedef struct {
 } GroupSums;
 
 /* What an insertion adds on average to N, N², U and NU. */
-FORMULA void count_insertion(GroupSums *sums, const Walker *walker, Outcome outcome, real count,
-                             Tally *tally, int slot)
+FORMULA void count_insertion(GroupSums *sums, const Walker *walker, Outcome outcome, real count)
 {
     GroupExchanges *inserting = &sums->inserting;
     inserting->tried += 1;
@@ -31,8 +30,12 @@ FORMULA void count_insertion(GroupSums *sums, const Walker *walker, Outcome outc
         outcome.chance * ((real)walker->energy + (count + 1) * outcome.change);
     sums->created += outcome.taken;
     sums->created_among += outcome.taken ? outcome.among : 0;
-    if (is_leader())
-        add_later(&tally->inserted[(int)field(walker, LEVEL)[slot]], (float)outcome.chance);
+}
+
+FORMULA void count_level(const Walker *walker, Tally *tally, int slot, real chance)
+{
+    if (chance != 0 && is_leader())
+        add_later(&tally->inserted[(int)field(walker, LEVEL)[slot]], (float)chance);
 }
 
 /* What a deletion leaves of them. The two terms cancel exactly where a lone molecule must leave. */
@@ -48,11 +51,16 @@ FORMULA void count_deletion(GroupSums *sums, const Walker *walker, Outcome outco
         kept * count * energy + outcome.chance * left * (energy + outcome.change);
 }
 
+/* A swap counts what it leaves of the component. */
+FORMULA real sweep_tried(const GroupPlan *plan, Outcome outcome)
+{
+    return plan->kind == SWAP_GROUP ? 1 - outcome.chance : 1;
+}
+
 FORMULA void count_sweep(GroupSums *sums, const GroupPlan *plan, Outcome outcome, int from, int to)
 {
     if (from % TEAM == team_member())
-        sums->tried[OWN_COMPONENTS > 1 ? from : 0] +=
-            plan->kind == SWAP_GROUP ? 1 - outcome.chance : 1;
+        sums->tried[OWN_COMPONENTS > 1 ? from : 0] += sweep_tried(plan, outcome);
     if (to % TEAM == team_member())
         sums->became[OWN_COMPONENTS > 1 ? to : 0] += outcome.chance;
 }

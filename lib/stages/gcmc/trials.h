@@ -265,7 +265,23 @@ FORMULA bool is_blocked(const Walker *walker, int slot, int component)
     return blocked;
 }
 
-FORMULA void prepare_trial(const Walker *walker, const GroupPlan *plan, int move,
+/* Keeps a trial's energy with the host. Returns whether a move may lead there. */
+FORMULA bool meet_host(const Walker *walker, int slot, int component, int level)
+{
+    const real host = field(walker, HOST_ENERGY)[slot] = host_energy(walker, slot, component);
+    return level != CLOSED_LEVEL && host < walker->components[component].ceiling &&
+           !is_blocked(walker, slot, component);
+}
+
+FORMULA real deletion_odds(const Walker *walker, const GroupPlan *plan, int leaving)
+{
+    return shape_bias_at(walker, leaving) - exchange_odds(walker, plan,
+                                                          field(walker, HOST_ENERGY)[leaving],
+                                                          (int)field(walker, LEVEL)[leaving]);
+}
+
+/* `abreast` leaves an insertion's odds to abreast.h. */
+FORMULA void prepare_trial(const Walker *walker, const GroupPlan *plan, int move, bool abreast,
                            GroupTrials *trials)
 {
     uint32_t random[8];
@@ -303,12 +319,12 @@ FORMULA void prepare_trial(const Walker *walker, const GroupPlan *plan, int move
         const Component *own = &walker->components[component];
         put_molecule(walker, slot, component, centre, quaternion, like, step, random);
         level = exchange || jump ? level : level_at(walker, own, slot, quaternion);
-        const real host = host_energy(walker, slot, component);
-        field(walker, HOST_ENERGY)[slot] = host;
         field(walker, LEVEL)[slot] = (real)level;
-        if (level != CLOSED_LEVEL && host < own->ceiling && !is_blocked(walker, slot, component))
+        if (!(abreast && exchange) && meet_host(walker, slot, component, level)) {
+            const real host = field(walker, HOST_ENERGY)[slot];
             trial.log_odds = exchange ? exchange_odds(walker, plan, host, level)
                                       : log_weight(walker, own, host) - before;
+        }
         if (walker->flexible && like == NOBODY)
             trial.log_odds -= shape_bias_at(walker, slot);
     }
