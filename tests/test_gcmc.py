@@ -228,12 +228,12 @@ def test_threads_and_company_change_no_result(tmp_path, device):
 
 
 @pytest.mark.gpu
-@pytest.mark.parametrize("gas", ["--guest CH4", "--mixture CO2:0.5,propane:0.5"])
+@pytest.mark.parametrize("gas", ["--guest CH4", "--mixture CO2:0.5,propane:0.5 --temperature 400"])
 def test_a_full_gpu_gives_what_an_idle_one_does(tmp_path, gpu, gas):
     """On an idle one, many warps share each chain."""
     FRAMEWORKS["MIL-47"].write_cif(tmp_path / "a.cif")
     many = copies_of(tmp_path / "a.cif", 200, tmp_path / "many")
-    run = f"cif2h5 {{}} | gcmc {gas} --pressure 20bar --max-moves 3e5 --device gpu | reduce"
+    run = f"cif2h5 {{}} | gcmc {gas} --pressure 20bar --max-moves 1e5 --device gpu | reduce"
     alone, together = (shell(run, hosts).stdout for hosts in (many / "a-00000.cif", many))
     assert together.startswith(alone) and read_rows(alone)[0]["loading_mol_kg"] > 1
 

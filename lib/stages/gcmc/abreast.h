@@ -32,7 +32,7 @@ FORMULA PackedAtom packed_atom(const Walker *walker, int slot)
     PackedAtom atom;
     UNROLL
     for (int k = 0; k < 3; k++)
-        atom.place[k] = (unsigned_bits)(field(walker, CENTRE + k)[slot] * BOX_UNITS);
+        atom.place[k] = (unsigned_bits)(field(walker, CENTRE + k)[slot] * (BOX_UNITS / 2)) << 1;
     atom.component = walker->mixed ? field(walker, COMPONENT)[slot] : 0;
     return atom;
 }

@@ -214,12 +214,24 @@ FORMULA Sources sources_of(const Walker *walker, int slot, int first_site)
     return sources;
 }
 
+/* On a GPU it is rounded alike wherever it is inlined; see into_box. */
+FORMULA reals times_plus(reals a, reals b, reals c)
+{
+#ifdef __CUDACC__
+    return fma(a, b, c);
+#else
+    return a * b + c;
+#endif
+}
+
 /* Of a gap in fractions of the box. */
 FORMULA reals square_of(const Walker *walker, const reals gap[3])
 {
-    const reals x = gap[0] * walker->ax + gap[1] * walker->bx + gap[2] * walker->cx,
-                y = gap[1] * walker->by + gap[2] * walker->cy, z = gap[2] * walker->cz;
-    return x * x + y * y + z * z;
+    const reals x = times_plus(gap[2], reals_all(walker->cx),
+                               times_plus(gap[0], reals_all(walker->ax), gap[1] * walker->bx)),
+                y = times_plus(gap[1], reals_all(walker->by), gap[2] * walker->cy),
+                z = gap[2] * walker->cz;
+    return times_plus(z, z, times_plus(x, x, y * y));
 }
 
 /* To the nearest image. */

@@ -21,7 +21,7 @@ static const double MOST_CENSUS_POINTS = 1e8;
 /* Chains that keep the device busy. */
 static const double GPU_CHAINS = 24000, THREAD_CHAINS = 16;
 /* A GPU runs about GPU_TEAMS chains at once, and takes a few ms for the shortest launch. */
-static const double GPU_TEAMS = 2000, WAVES = 1.5, SHORTEST_LAUNCH = 8e6, LONGEST_LAUNCH = 1e8;
+static const double GPU_TEAMS = 2000, WAVES = 1.5, SHORTEST_LAUNCH = 1.6e7, LONGEST_LAUNCH = 1e8;
 /* For the guess at a run's time on one core. */
 static const double PAIRS_A_SECOND = 4e9, POINT_SECONDS = 0.03, MOLECULE_COST = 3, ION_COST = 50;
 /* Of a flat run: likewise, and its chains' memory in that of one with few molecules. */

@@ -177,6 +177,14 @@ FORMULA void draw_shift(const Walker *walker, int molecule, real step, const uin
         quaternion[k] *= pp_rsqrt(square);
 }
 
+/* On a GPU an atom keeps no more digits than 1 has. Its gaps to the others are then exact, here and
+   in abreast.h, so that the two agree on which pairs are inside the cutoff. */
+FORMULA real into_box(const Walker *walker, real fraction)
+{
+    fraction -= whole_below(fraction);
+    return TEAM > 1 && walker->plain ? (fraction + 1) - 1 : fraction;
+}
+
 /* See `grow` for the last three. */
 FORMULA void put_molecule(const Walker *walker, int slot, int component, real centre[3],
                           const real quaternion[4], int like, real step, const uint32_t seed[2])
@@ -184,7 +192,7 @@ FORMULA void put_molecule(const Walker *walker, int slot, int component, real ce
     field(walker, COMPONENT)[slot] = (real)component;
     UNROLL
     for (int k = 0; k < 3; k++)
-        field(walker, CENTRE + k)[slot] = centre[k] -= whole_below(centre[k]);
+        field(walker, CENTRE + k)[slot] = centre[k] = into_box(walker, centre[k]);
     if (!has_turns(walker))
         return;
     const Species *guest = &walker->guests->species[walker->gas->species[component]];
