@@ -5,8 +5,11 @@
 #include "base/memory.h"
 #include "crystal/binned.h"
 #include "crystal/reach.h"
+#include "device/kernels.h"
+#include "stages/charges/waves.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* The method's own constants: Coulomb's in eV·Å, and a screening equal to a permittivity of
    1.67. */
@@ -14,17 +17,13 @@ static const double COULOMB = 14.4, SCREENING = 0.6;
 /* Both sums are cut where their Gaussian has fallen to exp(−DEPTH²), or 2e-7. */
 static const double DEPTH = 3.9, LONGEST_CUTOFF = 22, MOST_WAVE_TERMS = 2e10;
 
-enum { WORTH_SHARING = 1000, SHARES = 16 };
+enum { BLOCKS_A_SHARE = 4, MOST_SHARES = 16 };
+
+USE_CPU_KERNELS(WaveKernels, waves);
 
 typedef struct {
-    double *re, *im;
-} Phases;
-
-/* The waves (h, k, l) for l from `first` to `end`. */
-typedef struct {
-    int h, k, first, end;
-    size_t first_weight;
-} WaveRow;
+    double up, down; /* of (h, k, l) and (h, k, −l) */
+} Weights;
 
 struct Coupling {
     size_t count;
@@ -35,10 +34,10 @@ struct Coupling {
     int *partner;
     double *pair;
     int most[3];
-    Phases phases[3]; /* [wave + most][atom] */
+    Phases *phases[3]; /* [block][wave] */
     WaveRow *rows;
-    double *weight; /* of each wave in turn */
-    size_t row_count;
+    Weights *weights; /* of each l of each row in turn */
+    size_t row_count, weight_count, blocks;
 };
 
 /* The pair's share of Ewald's sum, and the damping of two orbitals that overlap. */
@@ -89,50 +88,53 @@ static void find_pairs(Coupling *coupling, const Crystal *crystal, const BinGrid
 
 static void find_phases(Coupling *coupling, const Crystal *crystal, const BinGrid *grid)
 {
-    const size_t count = crystal->count;
+    coupling->blocks = (crystal->count + BLOCK_ATOMS - 1) / BLOCK_ATOMS;
     for (int k = 0; k < 3; k++) {
-        const size_t most = (size_t)coupling->most[k];
-        double *re = coupling->phases[k].re = allocate(2 * most + 1, count * sizeof(double)),
-               *im = coupling->phases[k].im = allocate(2 * most + 1, count * sizeof(double));
-        for (size_t wave = 0; wave <= most; wave++)
-            for (size_t i = 0; i < count; i++) {
-                const size_t up = (most + wave) * count + i, down = (most - wave) * count + i;
+        const size_t waves = (size_t)coupling->most[k] + 1;
+        coupling->phases[k] = allocate(coupling->blocks * waves, sizeof(Phases));
+        for (size_t i = 0; i < crystal->count; i++)
+            for (size_t wave = 0; wave < waves; wave++) {
+                Phases *to = &coupling->phases[k][i / BLOCK_ATOMS * waves + wave];
                 pp_sincos(2 * M_PI * (double)wave * dot(grid->normal[k], &crystal->position[3 * i]),
-                          &im[up], &re[up]);
-                re[down] = re[up];
-                im[down] = -im[up];
+                          &to->sine[i % BLOCK_ATOMS], &to->cosine[i % BLOCK_ATOMS]);
             }
     }
 }
 
 /* Of each wave and its opposite, one is kept, with twice the weight. */
+static double weight_of(const Coupling *coupling, const BinGrid *grid, double volume, int h, int k,
+                        int l)
+{
+    double square = 0;
+    for (int j = 0; j < 3; j++)
+        square += pp_square(
+            2 * M_PI * (h * grid->normal[0][j] + k * grid->normal[1][j] + l * grid->normal[2][j]));
+    if ((h == 0 && k == 0 && l <= 0) || square > pp_square(2 * DEPTH * coupling->alpha))
+        return 0;
+    return 8 * M_PI / volume * exp(-square / pp_square(2 * coupling->alpha)) / square;
+}
+
 static void find_waves(Coupling *coupling, const BinGrid *grid, double volume)
 {
     const int *most = coupling->most;
-    const double limit = pp_square(2 * DEPTH * coupling->alpha);
-    size_t waves = 0, wave_capacity = 0, row_capacity = 0;
+    size_t weight_capacity = 0, row_capacity = 0;
     for (int h = 0; h <= most[0]; h++)
         for (int k = h ? -most[1] : 0; k <= most[1]; k++) {
-            WaveRow row = {h, k, 0, 0, waves};
-            for (int l = h || k ? -most[2] : 1; l <= most[2]; l++) {
-                double square = 0;
-                for (int j = 0; j < 3; j++)
-                    square += pp_square(
-                        2 * M_PI *
-                        (h * grid->normal[0][j] + k * grid->normal[1][j] + l * grid->normal[2][j]));
-                if (square > limit)
-                    continue;
-                row.first = row.first < row.end ? row.first : l;
-                row.end = l + 1;
-                coupling->weight =
-                    reserve(coupling->weight, &wave_capacity, waves + 1, sizeof(double));
-                coupling->weight[waves++] =
-                    8 * M_PI / volume * exp(-square / pp_square(2 * coupling->alpha)) / square;
+            WaveRow row = {h, k, 0};
+            coupling->weights =
+                reserve(coupling->weights, &weight_capacity,
+                        coupling->weight_count + (size_t)most[2] + 1, sizeof(Weights));
+            Weights *weights = &coupling->weights[coupling->weight_count];
+            for (int l = 0; l <= most[2]; l++) {
+                weights[l] = (Weights){weight_of(coupling, grid, volume, h, k, l),
+                                       l ? weight_of(coupling, grid, volume, h, k, -l) : 0};
+                row.count = weights[l].up + weights[l].down > 0 ? l + 1 : row.count;
             }
+            coupling->weight_count += (size_t)row.count;
             coupling->rows =
                 reserve(coupling->rows, &row_capacity, coupling->row_count + 1, sizeof row);
             coupling->rows[coupling->row_count] = row;
-            coupling->row_count += row.first < row.end;
+            coupling->row_count += row.count > 0;
         }
 }
 
@@ -143,7 +145,7 @@ Coupling *coupling_create(const Crystal *crystal, const double *hardness, Fault 
     for (size_t i = 0; i < crystal->count; i++)
         softest = fmin(softest, hardness[i]);
     /* The first balances the two sums' times, and the second takes in all overlap. */
-    const double cutoff = fmax(fmin(2.2 * pow(volume * volume / atoms, 1.0 / 6), LONGEST_CUTOFF),
+    const double cutoff = fmax(fmin(1.8 * pow(volume * volume / atoms, 1.0 / 6), LONGEST_CUTOFF),
                                DEPTH * COULOMB / softest);
     const BinGrid grid = bin_grid(&crystal->cell, crystal->count, cutoff / 2);
     Coupling plan = {
@@ -165,61 +167,56 @@ Coupling *coupling_create(const Crystal *crystal, const double *hardness, Fault 
     return coupling;
 }
 
-static Phases phases_of(const Coupling *coupling, int axis, int wave)
+static WaveBlock block_of(const Coupling *coupling, size_t index)
 {
-    const size_t start = (size_t)(wave + coupling->most[axis]) * coupling->count;
-    return (Phases){&coupling->phases[axis].re[start], &coupling->phases[axis].im[start]};
+    WaveBlock block = {coupling->rows, coupling->row_count,
+                       .atoms = (int)smaller(BLOCK_ATOMS, coupling->count - index * BLOCK_ATOMS)};
+    for (int k = 0; k < 3; k++)
+        block.phases[k] = &coupling->phases[k][index * ((size_t)coupling->most[k] + 1)];
+    return block;
 }
 
-/* `scratch` has room for four numbers an atom. */
-static void add_wave_row(const Coupling *coupling, const WaveRow *row, const double *charge,
-                         double *potential, double *scratch)
+/* From the charges' sums, by way of the two waves' structure factors, to the potential's terms. */
+static WaveTerms weighted(const WaveTerms *sums, size_t shares, size_t stride, Weights weights)
 {
-    const size_t count = coupling->count;
-    const double *weight = &coupling->weight[row->first_weight];
-    const Phases x = phases_of(coupling, 0, row->h), y = phases_of(coupling, 1, row->k);
-    Phases flat;
-    flat.re = scratch;
-    flat.im = scratch + count;
-    const Phases whole = {scratch + 2 * count, scratch + 3 * count};
-#pragma omp simd
-    for (size_t i = 0; i < count; i++) {
-        flat.re[i] = x.re[i] * y.re[i] - x.im[i] * y.im[i];
-        flat.im[i] = x.re[i] * y.im[i] + x.im[i] * y.re[i];
+    double up[2] = {0}, down[2] = {0};
+    for (size_t share = 0; share < shares; share++) {
+        const WaveTerms *sum = &sums[share * stride];
+        up[0] += weights.up * (sum->re_cosine - sum->im_sine);
+        up[1] += weights.up * (sum->im_cosine + sum->re_sine);
+        down[0] += weights.down * (sum->re_cosine + sum->im_sine);
+        down[1] += weights.down * (sum->im_cosine - sum->re_sine);
     }
-    for (int l = row->first; l < row->end; l++, weight++) {
-        const Phases z = phases_of(coupling, 2, l);
-        double re = 0, im = 0;
-#pragma omp simd reduction(+ : re, im)
-        for (size_t i = 0; i < count; i++) {
-            whole.re[i] = flat.re[i] * z.re[i] - flat.im[i] * z.im[i];
-            whole.im[i] = flat.re[i] * z.im[i] + flat.im[i] * z.re[i];
-            re += charge[i] * whole.re[i];
-            im += charge[i] * whole.im[i];
-        }
-        re *= *weight;
-        im *= *weight;
-#pragma omp simd
-        for (size_t i = 0; i < count; i++)
-            potential[i] += re * whole.re[i] + im * whole.im[i];
-    }
+    return (WaveTerms){up[0] + down[0], up[1] - down[1], up[1] + down[1], down[0] - up[0]};
 }
 
 /* Threads that have run out of materials help with a large one. The shares are fixed, and so the
    sum. */
 static void add_waves(const Coupling *coupling, const double *charge, double *potential)
 {
-    const size_t count = coupling->count, shares = count > WORTH_SHARING ? SHARES : 1;
-    double *scratch = allocate(shares * count, 5 * sizeof *scratch);
+    const WaveKernels *kernels = waves_on_cpu[chosen_instruction_set()][PRECISION_DOUBLE];
+    const size_t blocks = coupling->blocks, count = coupling->weight_count,
+                 shares = smaller(larger(blocks / BLOCKS_A_SHARE, 1), MOST_SHARES);
+    double *padded = allocate(blocks * BLOCK_ATOMS, sizeof *padded);
+    WaveTerms *terms = allocate(shares * count, sizeof *terms);
+    memcpy(padded, charge, coupling->count * sizeof *charge);
 #pragma omp taskloop grainsize(1) if (shares > 1)
     for (size_t share = 0; share < shares; share++)
-        for (size_t r = share; r < coupling->row_count; r += shares)
-            add_wave_row(coupling, &coupling->rows[r], charge, &scratch[5 * share * count],
-                         &scratch[(5 * share + 1) * count]);
-    for (size_t share = 0; share < shares; share++)
-        for (size_t i = 0; i < count; i++)
-            potential[i] += scratch[5 * share * count + i];
-    free(scratch);
+        for (size_t b = share; b < blocks; b += shares) {
+            const WaveBlock block = block_of(coupling, b);
+            kernels->add_charges(&block, &padded[b * BLOCK_ATOMS], &terms[share * count]);
+        }
+    for (size_t i = 0; i < count; i++)
+        terms[i] = weighted(&terms[i], shares, count, coupling->weights[i]);
+    memcpy(padded, potential, coupling->count * sizeof *potential);
+#pragma omp taskloop num_tasks(shares) if (shares > 1)
+    for (size_t b = 0; b < blocks; b++) {
+        const WaveBlock block = block_of(coupling, b);
+        kernels->add_potential(&block, terms, &padded[b * BLOCK_ATOMS]);
+    }
+    memcpy(potential, padded, coupling->count * sizeof *potential);
+    free(padded);
+    free(terms);
 }
 
 void coupling_apply(const Coupling *coupling, const double *charge, double *potential)
@@ -242,14 +239,12 @@ void coupling_apply(const Coupling *coupling, const double *charge, double *pote
 
 void coupling_free(Coupling *coupling)
 {
-    for (int k = 0; k < 3; k++) {
-        free(coupling->phases[k].re);
-        free(coupling->phases[k].im);
-    }
+    for (int k = 0; k < 3; k++)
+        free(coupling->phases[k]);
     free(coupling->row_start);
     free(coupling->partner);
     free(coupling->pair);
     free(coupling->rows);
-    free(coupling->weight);
+    free(coupling->weights);
     free(coupling);
 }
