@@ -45,7 +45,7 @@ FORMULA void help(Walker walker, const Chain *chain)
 
 /* That a multiprocessor is to hold, which limits their registers. */
 template <GasKind kind>
-constexpr int RESIDENT_WARPS = kind == PLAIN_GAS &&REAL_BITS == 32 ? 16 : 12;
+constexpr int RESIDENT_WARPS = (kind == PLAIN_GAS) && (REAL_BITS == 32) ? 16 : 12;
 
 /* A block is one chain, so that none waits for a slower one. Blurred molecules share a kernel,
    rigid or not, which is quicker to compile. */

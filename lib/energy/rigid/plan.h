@@ -48,7 +48,7 @@ enum {
 enum { LARGEST_CREW = 16 };
 
 /* Molecules that one crew moves: all those of a box, or a few that ignore each other. On a GPU, a
- * few small boxes of a pure gas without charges may share one. */
+   few small boxes of a pure gas without charges may share one. */
 typedef struct {
     const GasPairs *gas; /* NULL if they do */
     Supercell box;
