@@ -207,7 +207,7 @@ FORMULA reals meet_all(const Flock *flock, const PairRules *rules, int first, in
         const int c = (int)components[start];
         end = flock->ends[c];
         const Rigid *molecule = &flock->molecules[first];
-        const bool has_own_box = TEAM > 1 && molecule->end_met > 0;
+        const bool has_own_box = molecule->end_met > 0 && TEAM > 1;
         for (int b = 0; b < gas->sites[c]; b++) {
             const real *row = (const real *)gas->couplings +
                               ((c * gas->most_sites + b) * gas->most_sites + a) * COUPLING_ROW;
