@@ -157,6 +157,23 @@ def test_nists_distributions(shared, tmp_path, device, name):
     assert len(scores) > mean + 30 and abs(scores).max() < 4
 
 
+@pytest.mark.slow
+@pytest.mark.lengthy
+def test_water_leaves_all_but_the_strong_sites_of_mof303(shared):
+    """The chains that begin full must lose their clusters."""
+    folder = shared / "published/water-mof303"
+    path = folder / "isotherm_TIP4P_MOF-303_298_WLTMMC.csv"
+    right = np.genfromtxt(path, delimiter=",", names=True)[1]
+    (row,) = table(
+        f"cif2h5 {{}} | gcmc --forcefield {{}} --guest {{}} --cutoff 12.8 --fugacity {right['fugacity']} "
+        "--method direct --error 0.03 --max-moves 6e7 | reduce",
+        folder / "MOF-303-E4D4.cif",
+        folder,
+        folder / "water_TIP4P.def",
+    )
+    assert row["status"] == "ok" and molecules(row) == pytest.approx(right["uptake"], rel=0.03)
+
+
 @pytest.mark.parametrize("moves", ["1e3", "1e5", "2e6"])
 def test_a_run_that_is_cut_short_says_so(tmp_path, moves):
     run = f"gcmc --forcefield {{}} {SMALL_FLUID} --fugacity 1.8e6 --method flat --error 1e-3"

@@ -84,7 +84,8 @@ static void start_point(PointRun *run, const Crystal *crystal)
                          .temperature = (float)state->temperature,
                          .components = state->count,
                          .chains = is_flat(run) ? 1 : chains_for(cohort->options),
-                         .kinds = run->gas->count};
+                         .kinds = run->gas->count,
+                         .is_polar = state->is_polar};
     Point *point = run->point = allocate(point_bytes(&first), 1);
     *point = first;
     count_ions(run, crystal);

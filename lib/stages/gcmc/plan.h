@@ -202,6 +202,7 @@ typedef struct {
     float swap_share, shift_share, ion_shift_share, ion_jump_share;
     int components, chains;
     int kinds, ions; /* the components with the kinds of ion; and the ions in the box */
+    bool is_polar;   /* see GasState */
 } Point;
 
 #ifdef __CUDACC__

@@ -161,8 +161,12 @@ static void tune_ions(Point *point, const Guide *const *guides)
     }
 }
 
+/* A polar molecule that the host hardly binds may be held by its neighbours instead. A first stage
+   would keep such clusters from growing or shrinking. */
 float leeway_at(const Point *point, double success)
 {
+    if (point->is_polar)
+        return INFINITY;
     return (float)fmax(point->ions ? LEEWAY_AMONG_IONS : LEEWAY, LEEWAY_BY_SUCCESS / success);
 }
 
