@@ -1,7 +1,9 @@
 """Fluids with steps, which the tests and the benchmarks share."""
 
+from shlex import quote
+
 import numpy as np
-from support import SHARED, Crystal, column, table
+from support import SHARED, Crystal, column, read_rows, table
 
 BOLTZMANN = 1.380649e7  # Pa·Å³/K
 # ε is 100 K and σ is 3 Å.
@@ -37,6 +39,16 @@ def beside_nist(name, folder, options=""):
     error = np.hypot(column(ours, "ln_probability_err")[:count], nist["lnPIstd"][:count])
     scores = (column(ours, "ln_probability")[:count] - right[:count]) / error
     return row, np.exp(right) @ nist["N"], scores
+
+
+def water_in_mof303():
+    """The published rows, their host, and gcmc's options for their model."""
+    folder = SHARED / "published/water-mof303"
+    rows = read_rows(
+        (folder / "isotherm_TIP4P_MOF-303_298_WLTMMC.csv").read_text().replace(",", "\t")
+    )
+    model = f"--forcefield {quote(str(folder))} --guest {quote(str(folder / 'water_TIP4P.def'))} --cutoff 12.8"
+    return rows, folder / "MOF-303-E4D4.cif", model
 
 
 def slit(folder):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.integrate import quad
 from scipy.stats import poisson
-from stepped import BOLTZMANN, SLIT, beside_nist, lj_file, slit
+from stepped import BOLTZMANN, SLIT, beside_nist, lj_file, slit, water_in_mof303
 from support import TESTDATA, column, refusal, shell, table
 from test_gcmc import assert_same_heat, assert_same_loading
 from test_pockets import cages_in_a_row
@@ -161,16 +161,9 @@ def test_nists_distributions(shared, tmp_path, device, name):
 @pytest.mark.lengthy
 def test_water_leaves_all_but_the_strong_sites_of_mof303(shared):
     """The chains that begin full must lose their clusters."""
-    folder = shared / "published/water-mof303"
-    path = folder / "isotherm_TIP4P_MOF-303_298_WLTMMC.csv"
-    right = np.genfromtxt(path, delimiter=",", names=True)[1]
-    (row,) = table(
-        f"cif2h5 {{}} | gcmc --forcefield {{}} --guest {{}} --cutoff 12.8 --fugacity {right['fugacity']} "
-        "--method direct --error 0.03 --max-moves 6e7 | reduce",
-        folder / "MOF-303-E4D4.cif",
-        folder,
-        folder / "water_TIP4P.def",
-    )
+    (_, right, *_), host, model = water_in_mof303()
+    options = f"--fugacity {right['fugacity']} --method direct --error 0.03 --max-moves 6e7"
+    (row,) = table(f"cif2h5 {{}} | gcmc {model} {options} | reduce", host)
     assert row["status"] == "ok" and molecules(row) == pytest.approx(right["uptake"], rel=0.03)
 
 

@@ -4,10 +4,8 @@ import time
 
 import numpy as np
 from loadings import DEVICE, EVERY, linked, run_gcmc, shares
-from stepped import NIST, beside_nist
+from stepped import NIST, beside_nist, water_in_mof303
 from support import SHARED, column, shell, table, unpack_core2019
-
-WATER = SHARED / "published/water-mof303"
 
 
 def gpu_nist_distributions(folder):
@@ -36,14 +34,11 @@ def gpu_argon_flat(folder):
 
 
 def gpu_water_in_mof303(folder):
-    path = WATER / "isotherm_TIP4P_MOF-303_298_WLTMMC.csv"
-    right = np.genfromtxt(path, delimiter=",", names=True)[1::6]
+    published, host, model = water_in_mof303()
+    right = {name: column(published[1::6], name) for name in ("fugacity", "uptake")}
     fugacities = ",".join(map(str, right["fugacity"]))
-    options = (
-        f"--forcefield {WATER} --guest {WATER}/water_TIP4P.def --cutoff 12.8 "
-        f"--fugacity {fugacities} --method flat --error 0.02"
-    )
-    rows, seconds = run_gcmc("water", WATER / "MOF-303-E4D4.cif", options, folder)
+    options = f"{model} --fugacity {fugacities} --method flat --error 0.02"
+    rows, seconds = run_gcmc("water", host, options, folder)
     ours = column(rows, "molecules_per_cell")
     steps = [np.interp(20, each, right["fugacity"]) for each in (ours, right["uptake"])]
     away = abs(np.log(right["fugacity"] / steps[1])) > 0.4
