@@ -10,8 +10,8 @@ enum { MOST_HELD = 256 };
 
 template <typename T> __device__ void copy_together(T *to, const T *from, int count)
 {
-    EACH_IN_CREW(word, count * int(sizeof(T) / sizeof(int64_t)))
-    reinterpret_cast<int64_t *>(to)[word] = reinterpret_cast<const int64_t *>(from)[word];
+    EACH_IN_CREW (word, count * int(sizeof(T) / sizeof(int64_t)))
+        reinterpret_cast<int64_t *>(to)[word] = reinterpret_cast<const int64_t *>(from)[word];
     crew_sync();
 }
 

@@ -51,8 +51,7 @@ FORMULA void fractions_of(const double normal[3][3], const Rigid *molecule, cons
 /* The sites that a molecule lacks repeat its first, and meet nothing. */
 FORMULA void place_sites(const Bodies *bodies, const Flock *flock)
 {
-    EACH_IN_CREW(m, flock->count)
-    {
+    EACH_IN_CREW (m, flock->count) {
         const Rigid *molecule = &flock->molecules[m];
         const Body *body = &bodies->bodies[molecule->species];
         real matrix[3][3];
@@ -234,9 +233,9 @@ FORMULA reals add_pairs(const Flock *flock, bool charged, bool with_energy)
     const PairRules rules = rules_of(flock);
     reals energy = reals_all(0);
     const int padded = TEAM == 1 ? (flock->count + LANES - 1) / LANES * LANES : flock->capacity;
-    EACH_VECTOR_IN_CREW(item, flock->gas->most_sites * padded)
-    if (item % padded < flock->count)
-        energy += meet_all(flock, &rules, item % padded, item / padded, charged, with_energy);
+    EACH_VECTOR_IN_CREW (item, flock->gas->most_sites * padded)
+        if (item % padded < flock->count)
+            energy += meet_all(flock, &rules, item % padded, item / padded, charged, with_energy);
     return energy;
 }
 
@@ -269,8 +268,7 @@ FORMULA reals sum_waves(const Flock *flock, real *weighted)
 {
     const int waves = flock->box.wave_count;
     reals energy = reals_all(0);
-    EACH_VECTOR_IN_CREW(first, waves)
-    {
+    EACH_VECTOR_IN_CREW (first, waves) {
         reals re = reals_all(0), im = reals_all(0), index[3], sine, cosine;
         for (int s = 0; s < flock->gas->most_sites; s++) {
             UNROLL_ON_GPU(4)
@@ -411,8 +409,8 @@ FORMULA real find_forces(const Bodies *bodies, const Flock *flock, uint64_t step
             among += add_waves(flock, meets_waves ? WAVE_STEPS : 0);
         crew_sync();
     }
-    EACH_IN_CREW(m, flock->count)
-    sum_forces(bodies, flock, m);
+    EACH_IN_CREW (m, flock->count)
+        sum_forces(bodies, flock, m);
     return with_energy ? crew_sum(team_sum(among)) : 0;
 }
 

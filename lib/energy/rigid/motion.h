@@ -90,11 +90,10 @@ FORMULA bool kick_and_fly(const Bodies *bodies, const Flock *flock, int m, int s
 FORMULA void clear_work(const Bodies *bodies, const Flock *flock)
 {
     const int sites = flock->gas->most_sites;
-    EACH_IN_CREW(item, (1 + (SITE_ARRAYS + (TEAM == 1 ? 3 * LANES : 0)) * sites) * flock->capacity)
-    ((real *)flock->work)[item] = 0;
+    EACH_IN_CREW (item, (1 + (SITE_ARRAYS + (TEAM == 1 ? 3 * LANES : 0)) * sites) * flock->capacity)
+        ((real *)flock->work)[item] = 0;
     crew_sync();
-    EACH_IN_CREW(m, flock->count)
-    {
+    EACH_IN_CREW (m, flock->count) {
         const Body *body = &bodies->bodies[flock->molecules[m].species];
         ((real *)flock->work)[m] = (real)flock->molecules[m].species;
         for (int s = 0; s < body->site_count; s++)
@@ -111,13 +110,13 @@ FORMULA void fly_flock(const Bodies *bodies, const Flock *flock, Flock *given)
     bool ran_away = false;
     for (int step = -1; step < flock->steps && !ran_away; step++) { /* the first finds the forces */
         bool is_lost = false;
-        EACH_IN_CREW(m, step < 0 ? 0 : flock->count)
-        is_lost |= !kick_and_fly(bodies, flock, m, step);
+        EACH_IN_CREW (m, step < 0 ? 0 : flock->count)
+            is_lost |= !kick_and_fly(bodies, flock, m, step);
         ran_away = crew_sum(members_sum(is_lost)) > 0;
         among = find_forces(bodies, flock, flock->first_step + (uint64_t)(step + 1),
                             step + 1 == flock->steps);
-        EACH_IN_CREW(m, step < 0 ? 0 : flock->count)
-        kick(&bodies->bodies[flock->molecules[m].species], &flock->molecules[m], flock->dt / 2);
+        EACH_IN_CREW (m, step < 0 ? 0 : flock->count)
+            kick(&bodies->bodies[flock->molecules[m].species], &flock->molecules[m], flock->dt / 2);
     }
     if (is_leader() && place_in_crew() == 0) {
         given->among = among;

@@ -4,8 +4,7 @@
 #include "stages/gcmc/loops.h"
 
 static const double ENOUGH_TURNOVER = 1;
-/* In circuits. By then each chain has been empty or full, and left the place that it was rushed to.
- */
+/* In circuits. By then each chain has been empty or full since it was first placed. */
 static const double LEAST_TURNED = 0.5;
 static const double DRIFTING = 3;         /* standard errors */
 static const double MOST_UNSEEN = 0.05;   /* of a loading that is given at all */

@@ -12,6 +12,7 @@ typedef struct {
         gap; /* from the box's centre; the gap is the clearance that it leaves there */
 } Sphere;
 
+/* A box in a host: an octet, or one grown about its centre. */
 typedef struct {
     const PoreBatch *batch;
     const Host *host;
