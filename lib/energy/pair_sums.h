@@ -5,8 +5,12 @@
 #include "energy/ewald.h"
 #include "energy/pair.h"
 
-/* Each neighbour that is loaded serves this many poses a lane. */
-enum { GROUP = 4, POSES = GROUP * LANES };
+/* Each neighbour that is loaded serves this many poses a lane. A file with few poses at a time
+   can set fewer. */
+#ifndef POSES_A_LANE
+#define POSES_A_LANE 4
+#endif
+enum { GROUP = POSES_A_LANE, POSES = GROUP * LANES };
 
 typedef struct {
     const Neighbor *first, *end;

@@ -1,4 +1,5 @@
 /* Compiled once for each instruction set and precision. */
+#define POSES_A_LANE 1
 #include "energy/window.h"
 
 #include "base/memory.h"
@@ -17,6 +18,8 @@ enum { ATTEMPTS = 3, BULKY_ATTEMPTS = 8 };
 static const double PROBING_STEP = 0.04, LONGEST_STEP = 0.7;
 /* In K: about the attraction in a window, and a gain too small to go on for. */
 static const double DEPTH = 5000, SETTLED = 8;
+/* In K: more than the distant atoms ever add to the constant that stands for them. */
+static const double DISTANT_ERROR = 400;
 
 typedef struct {
     real offset[3]; /* from the window's centre */
@@ -171,12 +174,17 @@ static void settle(const Search *search, const Surroundings *around, double enou
     }
 }
 
+typedef enum { TOUCHING, NEAR, ALL } Atoms;
+
 /* `list` needs room for the potential's `most_neighbors`. */
-static Surroundings surround(const Probe *probe, const Box *box, bool touching, Neighbor *list)
+static Surroundings surround(const Probe *probe, const Box *box, Atoms atoms, Neighbor *list)
 {
     const Potential *potential = probe->potential;
-    const Terms terms = touching ? (Terms){(real)probe->contact, false}
-                                 : all_terms(potential, &potential->model.species[probe->guest]);
+    Terms terms = all_terms(potential, &potential->model.species[probe->guest]);
+    if (atoms == NEAR)
+        terms.cutoff = probe->reach;
+    if (atoms == TOUCHING)
+        terms = (Terms){(real)probe->contact, false};
     Surroundings around = surroundings_of(potential, probe->host, probe->guest, box, terms);
     around.blur = probe->blur;
     gather(&around, box, list);
@@ -196,8 +204,9 @@ static Search search_of(const Probe *probe, const Window *window)
     return search;
 }
 
-static Lowest lowest(const Probe *probe, const Window *window, double enough, double limit)
+static Lowest lowest(const Probe *probe, const Window *window, Wanted wanted)
 {
+    const double enough = wanted.enough - probe->offset, limit = wanted.high - probe->offset;
     const BinGrid *grid = &probe->potential->hosts[probe->host].grid;
     const size_t most = (size_t)probe->potential->most_neighbors;
     double fraction[3], half[3];
@@ -208,8 +217,8 @@ static Lowest lowest(const Probe *probe, const Window *window, double enough, do
     const Box box = box_around(grid, fraction, half);
     const bool bulky = probe->contact > 0;
     Neighbor *lists = reallocate(NULL, 2 * most, sizeof *lists);
-    const Surroundings around = surround(probe, &box, false, lists),
-                       touching = bulky ? surround(probe, &box, true, lists + most) : around;
+    const Surroundings around = surround(probe, &box, NEAR, lists),
+                       touching = bulky ? surround(probe, &box, TOUCHING, lists + most) : around;
     Search search = search_of(probe, window);
 
     const int attempts = bulky ? BULKY_ATTEMPTS : search.turns ? ATTEMPTS : 1;
@@ -228,6 +237,12 @@ static Lowest lowest(const Probe *probe, const Window *window, double enough, do
         if (2 * (attempt + 1) >= attempts - 1 && best.energy > hopeless)
             break;
     }
+    best.energy += probe->offset;
+    if (best.energy >= fmax(wanted.enough, wanted.low - DISTANT_ERROR) &&
+        best.energy < wanted.high + DISTANT_ERROR) {
+        const Surroundings all = surround(probe, &box, ALL, lists);
+        weigh(&all, &best, 1);
+    }
     free(lists);
     Lowest found = {.energy = best.energy};
     for (int k = 0; k < 3; k++)
@@ -239,7 +254,7 @@ static Trial turned_to_fit(const Probe *probe, const double fraction[3], Neighbo
 {
     const Box point = box_around(&probe->potential->hosts[probe->host].grid, fraction,
                                  (const double[3]){0, 0, 0});
-    const Surroundings touching = surround(probe, &point, true, list);
+    const Surroundings touching = surround(probe, &point, TOUCHING, list);
     Search search = {.guest = touching.guest, .turns = 3};
     return fitted(&search, &touching);
 }
@@ -251,7 +266,7 @@ static void energies(const Probe *probe, const double centre[3], const double ha
     const size_t most = (size_t)probe->potential->most_neighbors;
     const Box box = box_around(grid, centre, half);
     Neighbor *lists = reallocate(NULL, 2 * most, sizeof *lists);
-    const Surroundings around = surround(probe, &box, false, lists);
+    const Surroundings around = surround(probe, &box, ALL, lists);
     for (size_t first = 0; first < count; first += POSES) {
         const size_t taken = smaller(count - first, POSES);
         Trial trials[POSES];

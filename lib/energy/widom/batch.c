@@ -113,9 +113,19 @@ static float *read_pockets(const Rounds *rounds, const Corrections *corrections,
 
 static float lowest_where(const WidomJob *job, const float *map, const bool *mask, bool value)
 {
-    float lowest = INFINITY;
-    for (size_t v = 0; v < voxels_of(job); v++)
-        lowest = mask[v] == value && map[v] < lowest ? map[v] : lowest;
+    enum { ABREAST = 16 };                        /* minima that need not wait for each other */
+    const uint8_t *bytes = (const uint8_t *)mask; /* GCC makes no vectors of bool */
+    float least[ABREAST], lowest = INFINITY;
+    for (int i = 0; i < ABREAST; i++)
+        least[i] = INFINITY;
+    for (size_t first = 0; first < voxels_of(job); first += ABREAST)
+#pragma omp simd
+        for (size_t i = 0; i < ABREAST; i++) {
+            const float energy = map[first + i] + (bytes[first + i] == value ? 0 : INFINITY);
+            least[i] = energy < least[i] ? energy : least[i];
+        }
+    for (int i = 0; i < ABREAST; i++)
+        lowest = fminf(lowest, least[i]);
     return lowest;
 }
 

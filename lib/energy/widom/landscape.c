@@ -1,79 +1,23 @@
 #include "energy/widom/landscape.h"
 
 #include "base/memory.h"
-#include "energy/widom/halo.h"
 
+#include <float.h>
 #include <stdlib.h>
 
-/* A bulky guest's search for room starts from the voxels below this many times `top`. */
-static const double SEED = 4;
-enum { SAME_PASS = 2 /* voxels */, UNKNOWN = NOWHERE - 1 };
+enum { SAME_PASS = 2 /* voxels */, UNKNOWN = NOWHERE - 1, BORDERS_AT_ONCE = 3 * 512 };
 
-static bool needs_turning(const Landscape *land, const bool *turned, const int at[3])
+/* One of the rim is a voxel of the cell, in another image. */
+static Voxel voxel_at(const Landscape *land, int index)
 {
-    const int index = index_of(land, at);
-    if (turned[index] || land->map[index] < land->job->low_enough)
-        return false;
-    bool near_room = land->map[index] < SEED * land->top;
-    for (int direction = 0; direction < 6 && !near_room; direction++)
-        near_room = land->map[index_beside(land, at, direction)] < land->top;
-    return near_room;
-}
-
-static void turn_tile(const Landscape *land, int tile, const bool *due)
-{
-    const WidomJob *job = land->job;
-    double centre[3], half[3], fraction[TILE_VOXELS][3], energy[TILE_VOXELS];
-    int corner[3];
+    Voxel voxel = {0};
+    row_coordinates(&land->rows, index, voxel.at);
     for (int k = 0; k < 3; k++) {
-        corner[k] = tile_coordinate(job, job->first_tile + tile, k) * TILE_SIDE;
-        half[k] = 0.5 / job->tiles[k];
-        centre[k] = (double)corner[k] / land->size[k] + half[k];
+        const int beyond = (voxel.at[k] == land->rows.size[k]) - (voxel.at[k] < 0);
+        voxel.at[k] -= beyond * land->rows.size[k];
+        voxel.image += beyond * image_step(k);
     }
-    size_t count = 0;
-    for (int voxel = 0; voxel < TILE_VOXELS; voxel++) {
-        for (int k = 0; k < 3; k++)
-            fraction[count][k] = (corner[k] + voxel_coordinate(voxel, k) + 0.5) / land->size[k];
-        count += due[voxel];
-    }
-    if (count == 0)
-        return;
-    land->kernels->energies(&land->probe, centre, half, fraction[0], count, energy);
-    float *map = &land->map[(size_t)tile * TILE_VOXELS];
-    for (int voxel = 0, next = 0; voxel < TILE_VOXELS; voxel++)
-        if (due[voxel])
-            map[voxel] = fminf(map[voxel], (float)energy[next++]);
-}
-
-/* The survey's few orientations seldom fit a bulky guest into a narrow pore. This turns it to fit
-   wherever it nearly does, and follows each pore from there. */
-static void turn_to_fit(const Landscape *land, size_t voxels)
-{
-    bool *turned = allocate(voxels, sizeof *turned), *due = allocate(voxels, sizeof *due);
-    for (bool more = true; more;) {
-        int at[3];
-        more = false;
-        FOR_EACH_VOXEL (land, at) {
-            const int index = index_of(land, at);
-            more |= due[index] = needs_turning(land, turned, at);
-            turned[index] |= due[index];
-        }
-#pragma omp parallel for schedule(dynamic)
-        for (int tile = 0; tile < job_tile_count(land->job); tile++)
-            turn_tile(land, tile, &due[(size_t)tile * TILE_VOXELS]);
-    }
-    free(turned);
-    free(due);
-}
-
-/* Orders as the energy does, and equal ones by index. The low bits are left for a direction, so
-   that the least of several needs no branch. */
-static int64_t rank_of(const float *map, int index)
-{
-    int32_t bits;
-    memcpy(&bits, &map[index], sizeof bits);
-    bits ^= bits < 0 ? INT32_MAX : 0;
-    return (int64_t)((uint64_t)bits << 32 | (uint64_t)index << 3);
+    return voxel;
 }
 
 static int add_copy(Landscape *land, Placed copy)
@@ -83,94 +27,122 @@ static int add_copy(Landscape *land, Placed copy)
     return (int)land->copy_count++;
 }
 
-static int add_basin(Landscape *land, const int at[3])
+static int add_basin(Landscape *land, Voxel bottom)
 {
     land->basins =
         reserve(land->basins, &land->basin_capacity, land->basin_count + 1, sizeof(Basin));
-    land->basins[land->basin_count] = (Basin){{{at[0], at[1], at[2]}, 0}, {.energy = NAN}};
+    land->basins[land->basin_count] = (Basin){bottom, {.energy = NAN}};
     return add_copy(land, (Placed){(int)land->basin_count++, 0});
 }
 
-/* Where a voxel drains to. */
-typedef struct {
-    int index;
-    bool crosses; /* a face of the cell */
-} Step;
-
-/* Finds the basins, and each other voxel's way down. */
-static void find_steps(Landscape *land, Step *steps, size_t voxels)
+/* A tie drains down an axis. The rim at the foot of each is raised a hair, lest a flat row drain
+   round and round. */
+static void find_downhill(const Rows *rows, float *restrict energy, int *restrict downhill)
 {
-    int64_t *ranks = reallocate(NULL, voxels, sizeof *ranks);
-    for (int index = 0; index < (int)voxels; index++) {
-        ranks[index] = rank_of(land->map, index);
-        land->copy_of[index] = land->map[index] < land->top ? UNKNOWN : NOWHERE;
-    }
-    int at[3];
-    FOR_EACH_VOXEL (land, at) {
-        const int index = index_of(land, at);
-        if (land->copy_of[index] == NOWHERE)
-            continue;
-        int64_t lowest = ranks[index];
-        UNROLL
-        for (int direction = 0; direction < 6; direction++) {
-            const int64_t rank = ranks[index_beside(land, at, direction)] + direction;
-            lowest = rank < lowest ? rank : lowest;
-        }
-        const int direction = (int)(lowest & 7), axis = direction / 2;
-        steps[index] = (Step){(int)((uint32_t)lowest >> 3),
-                              at[axis] == direction % 2 * (land->size[axis] - 1)};
-        land->downhill[index] = (signed char)(steps[index].index == index ? NOWHERE : direction);
-        if (steps[index].index == index)
-            land->copy_of[index] = add_basin(land, at);
-    }
-    free(ranks);
-}
-
-/* Goes down to a voxel whose basin is known, and back up to tell those on the way. */
-static void follow_steps(Landscape *land, const Step *steps, int index, int *way)
-{
-    int length = 0;
-    for (; land->copy_of[index] == UNKNOWN; index = steps[index].index)
-        way[length++] = index;
-    for (int copy = land->copy_of[index]; length-- > 0; land->copy_of[index] = copy) {
-        index = way[length];
-        if (!steps[index].crosses)
-            continue;
-        const int direction = (unsigned char)land->downhill[index];
-        const Placed basin = land->copies[copy];
-        copy = add_copy(land, (Placed){basin.region, basin.image + (direction % 2 * 2 - 1) *
-                                                                       image_step(direction / 2)});
-    }
-}
-
-void landscape_drain(Landscape *land)
-{
-    const size_t voxels = (size_t)job_tile_count(land->job) * TILE_VOXELS;
+    const int row = rows->step[3], plane = rows->step[5], end = rows->count - plane;
     for (int k = 0; k < 3; k++) {
-        land->size[k] = land->job->tiles[k] * TILE_SIDE;
-        land->part[k] = (int *)allocate((size_t)land->size[k] + 2, sizeof(int)) + 1;
-        for (int coordinate = -1; coordinate <= land->size[k]; coordinate++)
-            land->part[k][coordinate] = index_part(land->job, k, coordinate);
+        const int layer = rows->step[2 * k + 1];
+        for (int first = 0; first < rows->count; first += layer * (rows->size[k] + 2))
+            for (int i = first; i < first + layer; i++)
+                energy[i] += fabsf(energy[i]) * FLT_EPSILON + FLT_MIN;
     }
-    if (land->probe.contact > 0)
-        turn_to_fit(land, voxels);
-    land->downhill = reallocate(NULL, voxels, sizeof *land->downhill);
-    land->copy_of = reallocate(NULL, voxels, sizeof *land->copy_of);
-    Step *steps = reallocate(NULL, voxels, sizeof *steps);
-    int *way = reallocate(NULL, voxels, sizeof *way);
-    find_steps(land, steps, voxels);
-    for (int index = 0; index < (int)voxels; index++)
-        follow_steps(land, steps, index, way);
-    free(steps);
-    free(way);
+    const int step[DIRECTIONS] = {-1, 1, -row, row, -plane, plane};
+    for (int i = plane; i < end; i++) {
+        float lowest = energy[i];
+        int way = NOWHERE;
+        UNROLL
+        for (int direction = 0; direction < DIRECTIONS; direction++) {
+            const float beside = energy[i + step[direction]];
+            way = (direction % 2 ? beside < lowest : beside <= lowest) ? direction : way;
+            lowest = beside < lowest ? beside : lowest;
+        }
+        downhill[i] = way;
+    }
+}
+
+static void find_lowland(Landscape *land)
+{
+    const Rows rows = land->rows;
+    const float *energy = land->energy, top = (float)land->top;
+    int *lowland = land->lowland, *copy_of = land->copy_of, count = 0;
+    for (int i = 0; i < rows.count; i++)
+        copy_of[i] = energy[i] < top ? UNKNOWN : NOWHERE;
+    for (int z = 0; z < rows.size[2]; z++)
+        for (int y = 0; y < rows.size[1]; y++)
+            for (int i = row_index(&rows, (const int[3]){0, y, z}), end = i + rows.size[0]; i < end;
+                 i++) {
+                lowland[count] = i;
+                count += copy_of[i] == UNKNOWN;
+            }
+    land->lowland_count = count;
+}
+
+/* Returns where each voxel's way down ends: at a basin's bottom, or in the rim. */
+static int *find_ends(const Landscape *land)
+{
+    const int *lowland = land->lowland, count = land->lowland_count, all = land->rows.count;
+    int *end = reallocate(NULL, (size_t)all, sizeof *end), step[1 + DIRECTIONS] = {0};
+    memcpy(&step[-NOWHERE], land->rows.step, sizeof land->rows.step);
+    for (int i = 0; i < all; i++)
+        end[i] = i;
+    for (int i = 0; i < count; i++)
+        end[lowland[i]] += step[land->downhill[lowland[i]] - NOWHERE];
+    /* Every sweep at least doubles the steps that have been taken. */
+    for (int sweep = 0, moved = 1; moved; sweep++) {
+        moved = 0;
+        for (int i = 0; i < count; i++) {
+            int *own = &end[lowland[sweep % 2 ? count - 1 - i : i]];
+            const int farther = end[end[*own]];
+            *own = end[farther];
+            moved |= *own ^ farther;
+        }
+    }
+    return end;
+}
+
+/* Finds the copy that lies at the end of a way. From the rim, the way goes on in the next cell. */
+static void name_end(Landscape *land, const int *end, int first)
+{
+    Image image = 0;
+    int index = first;
+    while (land->copy_of[index] == UNKNOWN) {
+        const Voxel voxel = voxel_at(land, index);
+        if (voxel.image == 0)
+            land->copy_of[index] = add_basin(land, voxel);
+        image += voxel.image;
+        index = end[index_of(land, voxel.at)];
+    }
+    const Placed basin = land->copies[land->copy_of[index]];
+    land->copy_of[first] =
+        image ? add_copy(land, (Placed){basin.region, basin.image + image}) : land->copy_of[index];
+}
+
+void landscape_drain(Landscape *land, const float *map)
+{
+    const size_t count = (size_t)land->rows.count;
+    land->energy = rows_of_map(&land->rows, map);
+    land->downhill = reallocate(NULL, count, sizeof *land->downhill);
+    land->copy_of = reallocate(NULL, count, sizeof *land->copy_of);
+    land->lowland = reallocate(NULL, count, sizeof *land->lowland);
+    find_lowland(land);
+    find_downhill(&land->rows, land->energy, land->downhill);
+    int *end = find_ends(land);
+    for (int i = 0, lowlands = land->lowland_count; i < lowlands; i++) {
+        const int index = land->lowland[i];
+        if (land->copy_of[end[index]] == UNKNOWN)
+            name_end(land, end, end[index]);
+        land->copy_of[index] = land->copy_of[end[index]];
+    }
+    free(end);
 }
 
 void landscape_free(Landscape *land)
 {
-    for (int k = 0; k < 3; k++)
-        free(land->part[k] - 1);
+    rows_free(&land->rows);
+    free(land->energy);
     free(land->downhill);
     free(land->copy_of);
+    free(land->lowland);
     free(land->copies);
     free(land->basins);
 }
@@ -225,7 +197,7 @@ static int by_basins(const void *first, const void *second)
 static bool are_close(const Landscape *land, Voxel a, Voxel b)
 {
     for (int k = 0; k < 3; k++)
-        if (llabs(a.at[k] - b.at[k] + image_along(a.image - b.image, k) * land->size[k]) >
+        if (llabs(a.at[k] - b.at[k] + image_along(a.image - b.image, k) * land->rows.size[k]) >
             SAME_PASS)
             return false;
     return true;
@@ -260,60 +232,68 @@ bool pass_matters(Regions *regions, const Pass *pass)
     return joining_matters(regions, from, regions_find(regions, pass->to));
 }
 
-/* Where a voxel and the next along an axis may drain into different basins. */
+/* Where a voxel and the next in a direction may drain into different basins. */
 typedef struct {
-    int at[3], axis;
-    int copy[2];
-    float level;
+    int index, direction;
 } Border;
 
-/* Those of the row of voxels that starts at `at`. */
-static int find_borders(const Landscape *land, int at[3], Border *borders)
+/* Goes on through the lowland from `*next`, until `borders` is nearly full. */
+static int find_borders(const Landscape *land, int *next, Border borders[restrict BORDERS_AT_ONCE])
 {
-    int count = 0;
-    for (at[0] = 0; at[0] < land->size[0]; at[0]++) {
-        const int index = index_of(land, at), here = land->copy_of[index];
-        if (here == NOWHERE)
-            continue;
+    int count = 0, i = *next;
+    for (; i < land->lowland_count && count + 3 <= BORDERS_AT_ONCE; i++) {
+        const int index = land->lowland[i], here = land->copy_of[index];
         UNROLL
-        for (int axis = 0; axis < 3; axis++) {
-            const int next = index_beside(land, at, 2 * axis + 1), there = land->copy_of[next];
-            borders[count] =
-                (Border){{at[0], at[1], at[2]},
-                         axis,
-                         {here, there},
-                         land->map[index] > land->map[next] ? land->map[index] : land->map[next]};
-            count += (there != NOWHERE) & ((there != here) | (at[axis] + 1 == land->size[axis]));
+        for (int direction = 1; direction < DIRECTIONS; direction += 2) {
+            const int there = land->copy_of[index + land->rows.step[direction]];
+            borders[count] = (Border){index, direction};
+            count += (there != NOWHERE) & (there != here);
         }
     }
+    *next = i;
     return count;
+}
+
+/* The copy of the root that a voxel drains into, which may be in the rim. */
+static Placed root_at(const Landscape *land, Regions *regions, int index)
+{
+    if (land->copy_of[index] != UNKNOWN)
+        return regions_find(regions, land->copies[land->copy_of[index]]);
+    const Voxel voxel = voxel_at(land, index);
+    const Placed basin = basin_at(land, voxel.at);
+    return regions_find(regions, (Placed){basin.region, basin.image + voxel.image});
 }
 
 Pass *landscape_passes(const Landscape *land, Regions *regions, size_t *count)
 {
     size_t found = 0, capacity = 0;
     Pass *passes = reserve(NULL, &capacity, 1, sizeof *passes);
-    Border *borders = reallocate(NULL, 3 * (size_t)land->size[0], sizeof *borders);
-    int at[3];
-    for (at[2] = 0; at[2] < land->size[2]; at[2]++)
-        for (at[1] = 0; at[1] < land->size[1]; at[1]++)
-            for (const Border *b = borders, *end = b + find_borders(land, at, borders); b < end;
-                 b++) {
-                Placed there = land->copies[b->copy[1]];
-                there.image += b->at[b->axis] + 1 == land->size[b->axis] ? image_step(b->axis) : 0;
-                const Placed from = regions_find(regions, land->copies[b->copy[0]]),
-                             to = regions_find(regions, there);
-                if (!joining_matters(regions, from, to))
-                    continue;
-                if (b->level < land->sure) {
-                    regions_join(regions, from, to);
-                    continue;
-                }
-                passes = reserve(passes, &capacity, found + 1, sizeof *passes);
-                passes[found++] = pass_between(land, (Voxel){{b->at[0], b->at[1], b->at[2]}, 0},
-                                               2 * b->axis + 1, b->level);
+    /* Most borders are between copies that are already known to percolate. */
+    bool *table = allocate(land->copy_count - (size_t)UNKNOWN, sizeof *table),
+         *open = table - UNKNOWN;
+    Border borders[BORDERS_AT_ONCE];
+    for (int next = 0; next < land->lowland_count;)
+        for (const Border *b = borders, *end = b + find_borders(land, &next, borders); b < end;
+             b++) {
+            const int beside = b->index + land->rows.step[b->direction];
+            if (open[land->copy_of[b->index]] & open[land->copy_of[beside]])
+                continue;
+            const Placed from = root_at(land, regions, b->index),
+                         to = root_at(land, regions, beside);
+            open[land->copy_of[b->index]] = regions->items[from.region].percolates;
+            open[land->copy_of[beside]] = regions->items[to.region].percolates;
+            open[UNKNOWN] = false;
+            if (!joining_matters(regions, from, to))
+                continue;
+            const float level = fmaxf(land->energy[b->index], land->energy[beside]);
+            if (level < land->sure) {
+                regions_join(regions, from, to);
+                continue;
             }
-    free(borders);
+            passes = reserve(passes, &capacity, found + 1, sizeof *passes);
+            passes[found++] = pass_between(land, voxel_at(land, b->index), b->direction, level);
+        }
+    free(table);
     *count = 0;
     for (size_t i = 0; i < found; i++)
         if (pass_matters(regions, &passes[i]))

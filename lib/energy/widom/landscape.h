@@ -5,7 +5,7 @@
 #define POREPIPE_WIDOM_LANDSCAPE_H
 
 #include "crystal/regions.h"
-#include "energy/widom/plan.h"
+#include "energy/widom/rows.h"
 #include "energy/window.h"
 
 enum { NOWHERE = -1 };
@@ -33,16 +33,16 @@ typedef struct {
     const WidomJob *job;
     const WindowKernels *kernels;
     Probe probe;
-    float *map;
     /* In K. Heights are wanted from `low` to `high`. A voxel below `sure` is surely lower, and no
        way that is low enough passes near one above `top`. */
     double sure, low, high, top;
 
-    int size[3];
-    int *part[3];          /* index_part of each coordinate, from −1 */
-    signed char *downhill; /* each voxel's direction, or NOWHERE */
-    int *copy_of;          /* which of `copies` each voxel drains into; NOWHERE above `top` */
-    Placed *copies;        /* of basins, in this cell or another */
+    Rows rows; /* the next three arrays are laid out in these */
+    float *energy;
+    int *downhill;               /* each voxel's direction, or NOWHERE */
+    int *copy_of;                /* which of `copies` each voxel drains into; NOWHERE above `top` */
+    int *lowland, lowland_count; /* the voxels below `top` */
+    Placed *copies;              /* of basins, in this cell or another */
     size_t copy_count, copy_capacity;
     Basin *basins;
     size_t basin_count, basin_capacity;
@@ -50,34 +50,25 @@ typedef struct {
 
 static inline int index_of(const Landscape *land, const int at[3])
 {
-    return land->part[0][at[0]] + land->part[1][at[1]] + land->part[2][at[2]];
-}
-
-/* The six directions are 2·axis for down, and one more for up. */
-static inline int index_beside(const Landscape *land, const int at[3], int direction)
-{
-    const int axis = direction / 2, *part = &land->part[axis][at[axis]];
-    return index_of(land, at) - part[0] + part[direction % 2 * 2 - 1];
+    return row_index(&land->rows, at);
 }
 
 static inline Voxel voxel_beside(const Landscape *land, Voxel voxel, int direction)
 {
     const int axis = direction / 2, step = direction % 2 * 2 - 1;
     voxel.at[axis] += step;
-    if (voxel.at[axis] < 0 || voxel.at[axis] == land->size[axis]) {
-        voxel.at[axis] -= step * land->size[axis];
+    if (voxel.at[axis] < 0 || voxel.at[axis] == land->rows.size[axis]) {
+        voxel.at[axis] -= step * land->rows.size[axis];
         voxel.image += step * image_step(axis);
     }
     return voxel;
 }
 
-#define FOR_EACH_VOXEL(land, at)                                                                   \
-    for ((at)[2] = 0; (at)[2] < (land)->size[2]; (at)[2]++)                                        \
-        for ((at)[1] = 0; (at)[1] < (land)->size[1]; (at)[1]++)                                    \
-            for ((at)[0] = 0; (at)[0] < (land)->size[0]; (at)[0]++)
+/* Lowers a bulky guest's map to the orientations in which it fits. It needs `rows`. */
+void turn_to_fit(const Landscape *land, float *map);
 
-/* Fills in the fields from `size` on. It first lowers a bulky guest's map. */
-void landscape_drain(Landscape *land);
+/* Fills in the fields after `rows`. */
+void landscape_drain(Landscape *land, const float *map);
 void landscape_free(Landscape *land);
 
 /* Joins the basins that meet below `sure`, and returns the passes that might join more, lowest

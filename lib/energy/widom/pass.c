@@ -25,13 +25,14 @@ static void place_of(const Landscape *land, Voxel voxel, double place[3])
     const Cell cell = grid_cell(&land->probe.potential->hosts[land->probe.host].grid);
     double fraction[3];
     for (int k = 0; k < 3; k++)
-        fraction[k] = (voxel.at[k] + 0.5) / land->size[k] + (double)image_along(voxel.image, k);
+        fraction[k] =
+            (voxel.at[k] + 0.5) / land->rows.size[k] + (double)image_along(voxel.image, k);
     to_cartesian(&cell, fraction, place);
 }
 
 static Lowest lowest_in(const Landscape *land, const Window *window, double enough)
 {
-    return land->kernels->lowest(&land->probe, window, enough, land->high);
+    return land->kernels->lowest(&land->probe, window, (Wanted){enough, land->low, land->high});
 }
 
 static double window_radius(const Landscape *land)
@@ -65,7 +66,7 @@ static void follow_drainage(const Landscape *land, Way *way, Voxel voxel, int si
         index = index_of(land, voxel.at);
         place_of(land, voxel, way->point[at]);
         way->last[side] = sure ? way->last[side] : at;
-        sure |= land->map[index] < land->sure;
+        sure |= land->energy[index] < land->sure;
         if (land->downhill[index] == NOWHERE || at == side * (WAY_POINTS - 1))
             break;
     }

@@ -54,19 +54,33 @@ static char *open_basins(Landscape *land, double barrier)
     return opens;
 }
 
-/* The face of a wall goes with the most open basin beside it. */
-static int opening_of(const Landscape *land, const int *of_copy, const int at[3])
+/* For each voxel of the map, the first barrier at which it is open. The face of a wall goes with
+   the most open basin beside it. */
+static uint8_t *open_voxels(const Landscape *land, const char *opens, size_t voxels)
 {
-    const int own = land->copy_of[index_of(land, at)];
-    if (own != NOWHERE)
-        return of_copy[own];
-    int first = BARRIERS;
-    UNROLL
-    for (int direction = 0; direction < 6; direction++) {
-        const int opening = of_copy[land->copy_of[index_beside(land, at, direction)]];
-        first = opening < first ? opening : first;
+    const Rows rows = land->rows;
+    const size_t count = (size_t)rows.count;
+    const int *lowland = land->lowland, *copy_of = land->copy_of;
+    const Placed *copies = land->copies;
+    uint8_t *own = memset(reallocate(NULL, count, 1), UINT8_MAX, count),
+            *faced = reallocate(NULL, count, 1), *opening = reallocate(NULL, voxels, 1);
+    for (int i = 0, lowlands = land->lowland_count; i < lowlands; i++)
+        own[lowland[i]] = (uint8_t)opens[copies[copy_of[lowland[i]]].region];
+    rows_repeat_in_rim(&rows, own);
+    const int row = rows.step[3], plane = rows.step[5], end = rows.count - plane;
+    const int step[DIRECTIONS] = {-1, 1, -row, row, -plane, plane};
+#pragma omp simd
+    for (int i = plane; i < end; i++) {
+        uint8_t first = BARRIERS;
+        UNROLL
+        for (int direction = 0; direction < DIRECTIONS; direction++)
+            first = own[i + step[direction]] < first ? own[i + step[direction]] : first;
+        faced[i] = own[i] == UINT8_MAX ? first : own[i];
     }
-    return first;
+    rows_to_map(&rows, faced, opening);
+    free(own);
+    free(faced);
+    return opening;
 }
 
 static Pockets mark_voxels(const Landscape *land, const char *opens, double barrier)
@@ -77,7 +91,8 @@ static Pockets mark_voxels(const Landscape *land, const char *opens, double barr
     for (size_t b = 0; b < land->basin_count; b++) {
         const Basin *basin = &land->basins[b];
         const bool marginal = opens[b] == AT || opens[b] == ABOVE;
-        const double floor = fmin(land->map[index_of(land, basin->bottom.at)], basin->floor.energy);
+        const double floor =
+            fmin(land->energy[index_of(land, basin->bottom.at)], basin->floor.energy);
         pockets.any_surely_open |= opens[b] == BELOW;
         pockets.any_open |= opens[b] <= AT;
         any_marginal |= marginal;
@@ -85,18 +100,12 @@ static Pockets mark_voxels(const Landscape *land, const char *opens, double barr
     }
     if (deep_marginal || (any_marginal && !pockets.any_surely_open))
         pockets.marginal = allocate(voxels, sizeof(bool));
-    int *table = reallocate(NULL, land->copy_count + 1, sizeof *table), *of_copy = table - NOWHERE,
-        at[3];
-    of_copy[NOWHERE] = BARRIERS;
-    for (size_t copy = 0; copy < land->copy_count; copy++)
-        of_copy[copy] = (unsigned char)opens[land->copies[copy].region];
-    FOR_EACH_VOXEL (land, at) {
-        const int opening = opening_of(land, of_copy, at), index = index_of(land, at);
-        pockets.closed[index] = opening > AT;
-        if (pockets.marginal)
-            pockets.marginal[index] = opening == AT || opening == ABOVE;
-    }
-    free(table);
+    uint8_t *opening = open_voxels(land, opens, voxels);
+    for (size_t v = 0; v < voxels; v++)
+        pockets.closed[v] = opening[v] > AT;
+    for (size_t v = 0; pockets.marginal && v < voxels; v++)
+        pockets.marginal[v] = opening[v] == AT || opening[v] == ABOVE;
+    free(opening);
     return pockets;
 }
 
@@ -110,7 +119,8 @@ Pockets find_pockets(const Potential *potential, const WidomJob *job, const Wind
                         : 0;
     Landscape land = {.job = job,
                       .kernels = kernels,
-                      .probe = {potential, job->host, job->guest, contact, job->blur},
+                      .probe = {potential, job->host, job->guest, contact, job->blur,
+                                job->survey_reach, job->survey_offset},
                       .sure = surely_below(guest, barrier - job->temperature),
                       .low = barrier - job->temperature,
                       .high = barrier + job->temperature,
@@ -118,8 +128,10 @@ Pockets find_pockets(const Potential *potential, const WidomJob *job, const Wind
                          that on it. A molecule's map also misses its best orientation. */
                       .top = (is_molecule(guest) ? 8 : 3) *
                              (fabs(barrier) + job->temperature + ATTRACTION)};
-    land.map = map;
-    landscape_drain(&land);
+    land.rows = rows_create(job);
+    if (contact > 0)
+        turn_to_fit(&land, map);
+    landscape_drain(&land, map);
     char *opens = open_basins(&land, barrier);
     const Pockets pockets = mark_voxels(&land, opens, barrier);
     free(opens);
