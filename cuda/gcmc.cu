@@ -47,8 +47,8 @@ FORMULA void help(Walker walker, const Chain *chain)
 template <GasKind kind>
 constexpr int RESIDENT_WARPS = (kind == PLAIN_GAS) && (REAL_BITS == 32) ? 16 : 12;
 
-/* A block is one chain, so that none waits for a slower one. Blurred molecules share a kernel,
-   rigid or not, which is quicker to compile. */
+/* A block is one chain, so that none waits for a slower one. The rarer gases share a kernel,
+   which is quicker to compile: blurred molecules, rigid or not, and partnered ones. */
 template <GasKind kind, bool blurred>
 __global__ void __launch_bounds__(RESIDENT_WARPS<kind> *WARP, 1)
     run_chains(const MappedGuests guests, double *points, const ChainTask *tasks)
@@ -59,19 +59,21 @@ __global__ void __launch_bounds__(RESIDENT_WARPS<kind> *WARP, 1)
     const ChainTask task = tasks[blockIdx.x];
     Point *point = reinterpret_cast<Point *>(&points[task.point]);
     const bool is_rigid = blurred && kind == FLEXIBLE_GAS && !point->gas->flexible;
+    const GasKind own = !is_rigid ? kind : point->partners ? PARTNERED_GAS : RIGID_GAS;
     const Crew crew = {&orders, desks};
     if (place_in_crew() > 0)
-        help(walker_for(&guests, point, task.chain, is_rigid ? RIGID_GAS : kind, crew),
-             &chains_of(point)[task.chain]);
+        help(walker_for(&guests, point, task.chain, own, crew), &chains_of(point)[task.chain]);
     else
-        run_chain(&guests, point, task.chain, is_rigid ? RIGID_GAS : kind, blurred, &trials, crew);
+        run_chain(&guests, point, task.chain, own, blurred, &trials, crew);
 }
 
 template <GasKind kind>
 void run_kind(const MappedGuests *guests, double *points, const ChainTask *tasks, const int *first)
 {
-    const auto kernel = guests->blurred ? run_chains < kind == RIGID_GAS ? FLEXIBLE_GAS : kind,
-               true >                   : run_chains<kind, false>;
+    constexpr GasKind shared = kind == PLAIN_GAS ? kind : FLEXIBLE_GAS;
+    auto kernel = run_chains<shared, true>;
+    if constexpr (kind != PARTNERED_GAS)
+        kernel = guests->blurred ? kernel : run_chains<kind, false>;
     const int count = first[kind + 1] - first[kind];
     if (count == 0)
         return;
@@ -85,6 +87,7 @@ void run(const MappedGuests *guests, double *points, const ChainTask *tasks,
 {
     run_kind<PLAIN_GAS>(guests, points, tasks, first);
     run_kind<RIGID_GAS>(guests, points, tasks, first);
+    run_kind<PARTNERED_GAS>(guests, points, tasks, first);
     run_kind<FLEXIBLE_GAS>(guests, points, tasks, first);
 }
 

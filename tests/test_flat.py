@@ -2,8 +2,10 @@
 
 import numpy as np
 import pytest
+from oracle import COULOMB
 from scipy.integrate import quad
-from scipy.stats import poisson
+from scipy.spatial.transform import Rotation
+from scipy.stats import poisson, qmc
 from stepped import BOLTZMANN, SLIT, beside_nist, lj_file, slit, water_in_mof303
 from support import TESTDATA, column, refusal, shell, table
 from test_gcmc import assert_same_heat, assert_same_loading
@@ -127,6 +129,43 @@ def test_flat_and_direct_agree_in_a_host(irmof1, device, options):
         assert flat["status"] == direct["status"] == "ok"
         assert_same_loading(flat, direct["loading_mol_kg"], direct["loading_err"])
         assert_same_heat(flat, direct["qst_kJ_mol"], direct["qst_err"])
+
+
+def mean_pair_weight(places, charges, temperature, edge):
+    """⟨exp(−U/kT)⟩ of two spheres with σ = 7 Å and ε = 100 K in a box, which bond when they touch."""
+    along, up, turn, *euler = qmc.Sobol(6, seed=0).random_base2(20).T
+    nearest, span = 5.3, edge / 2 - 5.3  # nearer they overlap, and farther they hardly meet
+    r, up, turn = nearest + span * along**2, 2 * up - 1, 2 * np.pi * turn
+    line = np.column_stack([up, *(np.sqrt(1 - up**2) * f(turn) for f in (np.cos, np.sin))])
+    angles = [2 * np.pi * euler[0], np.arccos(2 * euler[1] - 1), 2 * np.pi * euler[2]]
+    turns = Rotation.from_euler("zyz", np.column_stack(angles))
+    energy = 400 * ((7 / r) ** 12 - (7 / r) ** 6) * (r < 12)
+    for place, charge in zip(places, charges, strict=True):
+        moved = r[:, None] * line + turns.apply(place)
+        for other, its in zip(places, charges, strict=True):
+            energy += COULOMB * charge * its / np.linalg.norm(moved - other, axis=1)
+    dipole = charges @ places  # the images act as a conductor round the box
+    energy -= COULOMB * 4 * np.pi / (3 * edge**3) * turns.apply(dipole) @ dipole
+    volumes = 4 * np.pi * r**2 * 2 * span * along
+    overlap = 4 / 3 * np.pi * nearest**3
+    return 1 + (np.mean(volumes * np.expm1(-energy / temperature)) - overlap) / edge**3
+
+
+@pytest.mark.slow
+def test_exchanges_beside_a_partner_find_the_weight_of_a_dimer(tmp_path, device):
+    places, charges = np.array([[1.7, 0, 0], [-1.1, 1.3, 0]]), np.array([-0.42, 0.42])
+    (tmp_path / "patchy.ff").write_text(
+        "guest P 40\nsite C 100 7 0 0 0 0\nsite A 0 0 -0.42 1.7 0 0\nsite D 0 0 0.42 -1.1 1.3 0\n"
+    )
+    states = table(
+        "gcmc --forcefield {} --box 26 --guest P --temperature 240 --fugacity 0.01bar --method flat "
+        f"--moves 1e7 --device {device} | reduce --of macrostates",
+        tmp_path / "patchy.ff",
+    )
+    ln = column(states, "ln_probability")
+    right = mean_pair_weight(places, charges, 240, 26)
+    assert right > 2  # the bond outweighs the rest of the box
+    assert 2 * np.exp(ln[2] - 2 * ln[1] + ln[0]) == pytest.approx(right, rel=0.08)  # 4 errors
 
 
 @pytest.mark.slow

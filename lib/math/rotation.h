@@ -43,6 +43,18 @@ FORMULA void rotation_from(const real uniform[3], real matrix[3][3])
     }
 }
 
+/* The rotation `second`, and then `first`. */
+FORMULA void quaternion_product(const real first[4], const real second[4], real product[4])
+{
+    product[3] =
+        first[3] * second[3] - first[0] * second[0] - first[1] * second[1] - first[2] * second[2];
+    UNROLL
+    for (int k = 0; k < 3; k++)
+        product[k] = first[3] * second[k] + second[3] * first[k] +
+                     first[(k + 1) % 3] * second[(k + 2) % 3] -
+                     first[(k + 2) % 3] * second[(k + 1) % 3];
+}
+
 /* The quaternion can have any length but 0. */
 FORMULA void rotation_of(const real quaternion[4], real matrix[3][3])
 {

@@ -50,6 +50,12 @@ FORMULA bool any_above(reals x, real limit)
     return __any_sync(~0u, x > limit);
 }
 
+/* A bit for each of one member's lanes. */
+FORMULA unsigned lanes_below(reals x, real limit)
+{
+    return x < limit;
+}
+
 FORMULA int crew_size()
 {
     return blockDim.x / TEAM;
@@ -219,6 +225,25 @@ FORMULA bool any_above(reals x, real limit)
         any |= above[lane];
     return any != 0;
 #endif
+}
+
+FORMULA unsigned lanes_below(reals x, real limit)
+{
+#if VECTOR_BYTES == 64 && REAL_BITS == 32
+    return _mm512_cmp_ps_mask(x, reals_all(limit), _CMP_LT_OQ);
+#else
+    const lane_mask below = (lane_mask)(x < limit) & (1 << lane_numbers());
+    real_bits bits = 0;
+    UNROLL
+    for (int lane = 0; lane < LANES; lane++)
+        bits |= below[lane];
+    return (unsigned)bits;
+#endif
+}
+
+FORMULA int first_member(unsigned members)
+{
+    return __builtin_ctz(members);
 }
 
 FORMULA int crew_size(void)

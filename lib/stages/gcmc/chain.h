@@ -3,6 +3,7 @@
 #define POREPIPE_GCMC_CHAIN_H
 
 #include "math/kronecker.h"
+#include "stages/gcmc/beside.h"
 #include "stages/gcmc/ladder.h"
 #include "stages/gcmc/outcome.h"
 #include "stages/gcmc/tallies.h"
@@ -10,6 +11,11 @@
 #ifdef __CUDACC__
 #include "stages/gcmc/abreast.h"
 #endif
+
+FORMULA int source_of(const GroupPlan *plan)
+{
+    return plan->is_beside ? BESIDE : GUIDED;
+}
 
 FORMULA Move exchange_move(const Walker *walker, const GroupPlan *plan, int move, Trial trial,
                            int own)
@@ -23,9 +29,12 @@ FORMULA Move exchange_move(const Walker *walker, const GroupPlan *plan, int move
     int leaving = choose_below(trial.choice, own);
     if (walker->mixed)
         leaving = find_nth(field(walker, COMPONENT), walker->count, (real)plan->component, leaving);
-    const Move deletion = {
-        leaving,           NOBODY,      deletion_odds(walker, plan, leaving), (real)own,
-        -plan->usual_gain, plan->leeway};
+    const Move deletion = {leaving,
+                           NOBODY,
+                           plan->is_beside ? trial.log_odds : deletion_odds(walker, plan, leaving),
+                           (real)own,
+                           -plan->usual_gain,
+                           plan->leeway};
     return deletion;
 }
 
@@ -46,8 +55,9 @@ FORMULA Move sweep_move(const Walker *walker, const GroupPlan *plan, int move, T
     return sweep;
 }
 
-/* One loop for every kind of move keeps a GPU's code small enough for its cache. */
-FORMULA void run_group(Walker *walker, const GroupPlan *plan, GroupTrials *trials)
+/* One loop for every kind of move keeps a GPU's code small enough for its cache. It runs the moves
+ * from `move` on, and returns the first that must be prepared again. */
+FORMULA int run_group(Walker *walker, const GroupPlan *plan, int move, GroupTrials *trials)
 {
     const bool exchange = plan->kind == EXCHANGE_GROUP, climbs = exchange && is_on_ladder(walker);
     Tally *tally = &walker->tallies[plan->component];
@@ -55,14 +65,18 @@ FORMULA void run_group(Walker *walker, const GroupPlan *plan, GroupTrials *trial
     memset(&sums, 0, sizeof sums);
     int own = tally->count;
     UNROLL_ON_GPU(1)
-    for (int move = 0; move < plan->moves; move++) {
+    for (bool holds = true; holds && move < plan->moves; move++) {
         const Trial trial = trials->trial[move];
         Move next = exchange ? exchange_move(walker, plan, move, trial, own)
                              : sweep_move(walker, plan, move, trial);
         if (climbs)
             weigh_exchange(&trials->window, own, trial.arrives, &next);
+        if (plan->is_beside && !(climbs && is_adrift(&trials->window, own, trial.arrives))) {
+            next.usual_gain = trials->gain[move];
+            next.leeway = BESIDE_LEEWAY;
+        }
         const Outcome outcome = attempt(walker, next, trial.chance);
-        if (exchange && trial.arrives)
+        if (exchange && trial.arrives && !plan->is_beside)
             count_level(walker, tally, next.coming, outcome.chance);
         if (!exchange)
             count_sweep(&sums, plan, outcome, component_at(walker, next.leaving),
@@ -71,12 +85,15 @@ FORMULA void run_group(Walker *walker, const GroupPlan *plan, GroupTrials *trial
             count_insertion(&sums, walker, outcome, (real)own);
         else
             count_deletion(&sums, walker, outcome, (real)own);
-        if (climbs ? note_exchange(&trials->window, own, trial.arrives, outcome) : outcome.taken) {
+        if (climbs ? note_exchange(&trials->window, own, trial.arrives, source_of(plan), outcome)
+                   : outcome.taken) {
             own += trial.arrives ? 1 : -1;
             take_move(walker, next.leaving, next.coming, trial.choice, outcome.change);
+            holds = !plan->is_beside;
         }
     }
     keep_group_sums(walker, plan, &sums);
+    return move;
 }
 
 /* Ions start with places alone. So the first group has no moves, and its check finds the rest. */
@@ -102,7 +119,8 @@ FORMULA GroupPlan plan_group(const Walker *walker, int chain, uint32_t group, re
                       boost,
                       walker->components[chosen].usual_gain,
                       walker->components[chosen].leeway,
-                      is_on_ladder(walker) ? window->deleting : 1};
+                      is_on_ladder(walker) ? window->deleting : 1,
+                      false};
     if (walker->ions && 1 - share < point->ion_shift_share + point->ion_jump_share) {
         plan.kind = 1 - share < point->ion_jump_share ? JUMP_GROUP : SHIFT_GROUP;
         plan.span = plan.end = walker->ions;
@@ -115,9 +133,31 @@ FORMULA GroupPlan plan_group(const Walker *walker, int chain, uint32_t group, re
             plan.end - plan.span +
             choose_below(philox(point->key, group, (uint32_t)chain, 0, 2).word[0], plan.span);
     }
+    plan.is_beside = walker->partners && plan.kind == EXCHANGE_GROUP &&
+                     kronecker_value(kronecker_point(0, 4, group), 4, 0) < BESIDE_SHARE;
     if (is_opening(walker, group))
         plan.moves = 0;
     return plan;
+}
+
+FORMULA void run_moves(Walker *walker, const GroupPlan *plan, bool abreast, GroupTrials *trials)
+{
+    int done = 0;
+    do {
+        EACH (move, plan->moves)
+            if (!plan->is_beside)
+                prepare_trial(walker, plan, move, abreast, trials);
+            else if (move >= done)
+                prepare_beside(walker, plan, move, trials);
+        team_sync();
+        if (!abreast)
+            done = run_group(walker, plan, done, trials);
+#ifdef __CUDACC__
+        if (abreast)
+            run_abreast(walker, plan, trials);
+#endif
+        team_sync();
+    } while (plan->is_beside && done < plan->moves);
 }
 
 FORMULA void move_house(Walker *walker, const Chain *chain)
@@ -153,18 +193,9 @@ FORMULA void run_chain(const MappedGuests *guests, Point *point, int index, GasK
         const GroupPlan plan = plan_group(&walker, index, group, chain->boost, &trials->window);
         if (plan.moves > 0)
             draw_numbers(point->key, index, group, trials);
-        if (has_turns(&walker) && plan.kind == EXCHANGE_GROUP && plan.moves > 0)
+        if (has_turns(&walker) && plan.kind == EXCHANGE_GROUP && plan.moves > 0 && !plan.is_beside)
             fetch_poses(&walker.components[plan.component], trials);
-        EACH (move, plan.moves)
-            prepare_trial(&walker, &plan, move, abreast, trials);
-        team_sync();
-        if (!abreast)
-            run_group(&walker, &plan, trials);
-#ifdef __CUDACC__
-        if (abreast)
-            run_abreast(&walker, &plan, trials);
-#endif
-        team_sync();
+        run_moves(&walker, &plan, abreast, trials);
         moves += plan.moves;
         const bool opening = is_opening(&walker, group);
         if (++group % GROUPS_BETWEEN_CHECKS == 0 || group == chain->end || opening) {
@@ -178,7 +209,7 @@ FORMULA void run_chain(const MappedGuests *guests, Point *point, int index, GasK
         sample(&walker);
         take_census(&walker);
         if (is_on_ladder(&walker))
-            leave_window(&walker, &trials->window);
+            leave_window(&walker, source_of(&plan), &trials->window);
     }
     give_orders(&crew, NOBODY, NOBODY, -1, false);
     if (group == chain->end)

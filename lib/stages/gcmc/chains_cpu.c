@@ -21,7 +21,7 @@ static void make_guides(const MappedGuests *guests, Guide *guides, int count)
         run_chain(guests, point, chain, kind, true, &trials, (Crew){0});                           \
     }
 RUN_KIND(run_plain, PLAIN_GAS)
-RUN_KIND(run_rigid, RIGID_GAS)
+RUN_KIND(run_rigid, point->partners ? PARTNERED_GAS : RIGID_GAS)
 RUN_KIND(run_flexible, FLEXIBLE_GAS)
 
 static void run(const MappedGuests *guests, double *points, const ChainTask *tasks,

@@ -75,10 +75,10 @@ static void start_point(PointRun *run, const Crystal *crystal)
     const Cohort *cohort = run->cohort;
     const Hosts *hosts = &cohort->hosts;
     const GasState *state = &cohort->gases->states[run->state];
-    const int first_map = cohort->gases->guides[cohort->gases->guide_of[run->state][0]].first_map;
+    const GuideKind *kind = &cohort->gases->guides[cohort->gases->guide_of[run->state][0]];
     const Point first = {.gas = &cohort->gases->gas_on_device[run->gas - cohort->gases->gas],
                          .box = hosts->boxes[run->host],
-                         .maps = maps_from(hosts->maps[run->host], first_map),
+                         .maps = maps_from(hosts->maps[run->host], kind->first_map),
                          .key = random_key(cohort->options->seed, is_flat(run) ? "flat" : "gcmc",
                                            state->name, crystal->name),
                          .temperature = (float)state->temperature,
@@ -89,6 +89,8 @@ static void start_point(PointRun *run, const Crystal *crystal)
     Point *point = run->point = allocate(point_bytes(&first), 1);
     *point = first;
     count_ions(run, crystal);
+    if (is_flat(run) && run->gas->count == 1) /* ions bind a guest more than its partners do */
+        point->partners = kind->partners;
     const double kilograms =
         crystal->count ? crystal_density(crystal) * point->box.volume * 1e-30 : 0;
     run->course = (Course){cohort->options, state, .trace = TRACE_ERROR * kilograms * AVOGADRO};

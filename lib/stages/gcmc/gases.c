@@ -4,10 +4,13 @@
 #include "energy/box/pairs.h"
 #include "energy/flexible/ideal.h"
 #include "model/flexible.h"
+#include "stages/gcmc/partners.h"
 
 #include <stdlib.h>
 
 static const double SPREAD_OF_MOVES = 10; /* a loading's error, times the root of its moves */
+/* In units of T; water's is 10 at 298 K. With weaker bonds, the guide's trials do better. */
+static const double LASTING_BOND = 7;
 
 static int guide_for(Gases *gases, int species, double temperature)
 {
@@ -174,6 +177,20 @@ static MappedGuests send_guests(Gases *gases, const Species *species, const Site
                           spheres};
 }
 
+static void find_partners(Gases *gases)
+{
+    const Interactions *model = &gases->model->interactions;
+    for (size_t s = 0; s < gases->state_count; s++) {
+        const GasState *state = &gases->states[s];
+        const int species = state->species[0];
+        if (state == state->top && state->method != SAMPLE_DIRECT && state->is_polar &&
+            gases->gas[s].charged && !gases->gas[s].flexible &&
+            bond_strength(model, gases->upright_sites, species) > LASTING_BOND * state->temperature)
+            gases->guides[gases->guide_of[s][0]].partners =
+                send_partners(&gases->memory, model, gases->upright_sites, species);
+    }
+}
+
 void gases_send(Gases *gases, const SamplingOptions *options)
 {
     const Compute *compute = &options->compute;
@@ -195,6 +212,7 @@ void gases_send(Gases *gases, const SamplingOptions *options)
     for (GuideKind *kind = gases->guides; kind < gases->guides + gases->guide_count; kind++)
         kind->conformers = conformers_create(gases->model, kind->species, kind->temperature,
                                              options->seed, error, &gases->memory);
+    find_partners(gases);
 }
 
 void gases_free(Gases *gases)

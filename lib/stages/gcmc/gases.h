@@ -9,8 +9,10 @@
 typedef struct {
     int species;
     double temperature;
-    int first_map;         /* of its temperature */
-    Conformers conformers; /* set by gases_send */
+    int first_map; /* of its temperature */
+    /* Set by gases_send. */
+    Conformers conformers;
+    const Partners *partners; /* on the device, if flat runs gain by them */
 } GuideKind;
 
 /* The guests as guides see them: of a flexible one, only the root and the sites bonded to it. */

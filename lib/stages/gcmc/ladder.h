@@ -20,6 +20,11 @@ FORMULA int way_back(const Window *window, int own, bool arrives)
     return arrives ? window->low - own : own - window->high;
 }
 
+FORMULA bool is_adrift(const Window *window, int own, bool arrives)
+{
+    return way_back(window, own, arrives) >= ADRIFT;
+}
+
 FORMULA bool is_on_ladder(const Walker *walker)
 {
     return walker->point->ladder.rungs > 0;
@@ -64,7 +69,7 @@ FORMULA void weigh_exchange(const Window *window, int own, bool arrives, Move *m
     const real sign = arrives ? 1 : -1;
     move->log_odds += sign * rung->boost;
     move->usual_gain = sign * rung->usual_gain;
-    move->leeway = way_back(window, own, arrives) < ADRIFT ? rung->leeway : INFINITY;
+    move->leeway = is_adrift(window, own, arrives) ? INFINITY : rung->leeway;
 }
 
 FORMULA void add_scaled(uint64_t *sum, double term, double scale)
@@ -73,13 +78,14 @@ FORMULA void add_scaled(uint64_t *sum, double term, double scale)
 }
 
 /* For the leader, before the number changes or the group ends. */
-FORMULA void keep_chances(Window *window, int own)
+FORMULA void keep_chances(Window *window, int own, int source)
 {
     UNROLL
     for (int arrives = 0; arrives < 2; arrives++) {
         if (window->tried[arrives] && own <= window->top) {
-            add_count(&window->sums[own].tried[arrives], (uint64_t)window->tried[arrives]);
-            add_scaled(&window->sums[own].chance[arrives], window->chance[arrives], CHANCE_SCALE);
+            add_count(&window->sums[own].tried[source][arrives], (uint64_t)window->tried[arrives]);
+            add_scaled(&window->sums[own].chance[source][arrives], window->chance[arrives],
+                       CHANCE_SCALE);
         }
         window->tried[arrives] = 0;
         window->chance[arrives] = 0;
@@ -87,7 +93,7 @@ FORMULA void keep_chances(Window *window, int own)
 }
 
 /* Counts an exchange whether or not the window lets it be taken, and returns whether it is. */
-FORMULA bool note_exchange(Window *window, int own, bool arrives, Outcome outcome)
+FORMULA bool note_exchange(Window *window, int own, bool arrives, int source, Outcome outcome)
 {
     const int outside = way_back(window, own, arrives);
     const bool taken = outside > 0
@@ -102,15 +108,15 @@ FORMULA bool note_exchange(Window *window, int own, bool arrives, Outcome outcom
         add_scaled(&window->sums[own].created_among, outcome.among, ENERGY_SCALE);
     }
     if (taken)
-        keep_chances(window, own);
+        keep_chances(window, own, source);
     return taken;
 }
 
-FORMULA void leave_window(const Walker *walker, Window *window)
+FORMULA void leave_window(const Walker *walker, int source, Window *window)
 {
     const int own = walker->count - walker->ions;
     if (is_leader()) {
-        keep_chances(window, own);
+        keep_chances(window, own, source);
         if (own <= window->top) {
             add_count(&window->sums[own].samples, 1);
             add_scaled(&window->sums[own].energy, walker->energy, ENERGY_SCALE);

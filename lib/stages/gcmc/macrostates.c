@@ -8,21 +8,39 @@
    it than either: this share of each one's lag is counted as error. */
 static const double LAG_SHARE = 0.2;
 
-RungSums rung_total(Point *point, int rung, int way, int skipped)
+static void add_sums(RungSums *sums, const RungSums *more)
 {
-    RungSums total = {0};
-    for (int block = 0; block < LOADING_BLOCKS; block++) {
-        const RungSums *more = &rung_sums_of(point, block, way)[rung];
-        if (block == skipped)
-            continue;
+    for (int source = 0; source < TRIAL_SOURCES; source++)
         for (int arrives = 0; arrives < 2; arrives++) {
-            total.tried[arrives] += more->tried[arrives];
-            total.chance[arrives] += more->chance[arrives];
+            sums->tried[source][arrives] += more->tried[source][arrives];
+            sums->chance[source][arrives] += more->chance[source][arrives];
         }
-        total.samples += more->samples;
-        total.energy += more->energy;
-        total.created += more->created;
-        total.created_among += more->created_among;
+    sums->samples += more->samples;
+    sums->energy += more->energy;
+    sums->created += more->created;
+    sums->created_among += more->created_among;
+}
+
+/* Each source of trials counts by its fixed share. By its trials, it would add their scatter. */
+RungTotal rung_total(Point *point, int rung, int way, int skipped)
+{
+    RungSums sums = {0};
+    for (int block = 0; block < LOADING_BLOCKS; block++)
+        if (block != skipped)
+            add_sums(&sums, &rung_sums_of(point, block, way)[rung]);
+    RungTotal total = {.samples = (double)sums.samples,
+                       .energy = (double)(int64_t)sums.energy / ENERGY_SCALE,
+                       .created = (double)sums.created,
+                       .created_among = (double)(int64_t)sums.created_among / ENERGY_SCALE};
+    const double beside = point->partners ? BESIDE_SHARE : 0;
+    for (int arrives = 0; arrives < 2; arrives++) {
+        total.tried[arrives] = (double)(sums.tried[GUIDED][arrives] + sums.tried[BESIDE][arrives]);
+        for (int source = 0; source < TRIAL_SOURCES; source++)
+            if (sums.tried[source][arrives])
+                total.chance[arrives] +=
+                    (source == BESIDE ? beside : 1 - beside) *
+                    (total.tried[arrives] / (double)sums.tried[source][arrives]) *
+                    (double)sums.chance[source][arrives] / CHANCE_SCALE;
     }
     return total;
 }
@@ -44,18 +62,17 @@ void distribution_free(Distribution *distribution)
 static Distribution seen_by(Point *point, int way, int skipped)
 {
     Distribution seen = distribution_create(point->ladder.rungs);
-    RungSums below = {0};
+    RungTotal below = {0};
     for (seen.count = 0; seen.count < point->ladder.rungs; seen.count++) {
         const int n = seen.count;
-        const RungSums sums = rung_total(point, n, way, skipped);
-        if (n > 0 && !(below.chance[1] && sums.chance[0] && sums.samples))
+        const RungTotal sums = rung_total(point, n, way, skipped);
+        if (n > 0 && !(below.chance[1] > 0 && sums.chance[0] > 0 && sums.samples > 0))
             break;
-        if (sums.samples)
-            seen.energy[n] = (double)(int64_t)sums.energy / ENERGY_SCALE / (double)sums.samples;
+        if (sums.samples > 0)
+            seen.energy[n] = sums.energy / sums.samples;
         if (n > 0)
             seen.ln[n] = seen.ln[n - 1] - rungs_of(point)[n - 1].boost +
-                         log((double)below.chance[1] / (double)below.tried[1] *
-                             (double)sums.tried[0] / (double)sums.chance[0]);
+                         log(below.chance[1] / below.tried[1] * sums.tried[0] / sums.chance[0]);
         below = sums;
     }
     return seen;

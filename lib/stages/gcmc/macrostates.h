@@ -19,8 +19,13 @@ typedef struct {
     Distribution best, replica[LOADING_BLOCKS];
 } Macrostates;
 
+/* RungSums in plain units, with the sources of trials together. */
+typedef struct {
+    double tried[2], chance[2], samples, energy, created, created_among;
+} RungTotal;
+
 /* Of one way, over all blocks but `skipped`, which may be −1. */
-RungSums rung_total(Point *point, int rung, int way, int skipped);
+RungTotal rung_total(Point *point, int rung, int way, int skipped);
 
 /* They end below the first number of which the chains have seen too little. */
 Macrostates macrostates_from(Point *point);

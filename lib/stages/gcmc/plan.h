@@ -90,8 +90,22 @@ enum { COMPONENT, HOST_ENERGY, LEVEL, CENTRE, ORIENTATION = CENTRE + 3, SITES = 
    is to its place. A twist is in turns. */
 enum { SHAPE_BIAS, INNER_ENERGY, SHAPE, TWISTS };
 
-/* Each has a kernel of its own. */
-typedef enum { PLAIN_GAS, RIGID_GAS, FLEXIBLE_GAS, GAS_KINDS } GasKind;
+/* Each has a launch of its own. A partnered gas is a rigid one whose Point has Partners. */
+typedef enum { PLAIN_GAS, RIGID_GAS, PARTNERED_GAS, FLEXIBLE_GAS, GAS_KINDS } GasKind;
+
+/* The poses in which a molecule binds to another of its kind, as by a hydrogen bond. A bin is a
+   shell of distances between their centres, and the direction of that line in each one's frame. */
+enum { PAIR_SHELLS = 16, LATITUDES = 10, LONGITUDES = 14, BEARINGS = LATITUDES * LONGITUDES };
+enum { PAIR_BINS = PAIR_SHELLS * BEARINGS * BEARINGS, PAIR_GRADES = 256 };
+
+typedef struct {
+    const uint8_t *grade;  /* of each bin, by its energy */
+    const uint32_t *drawn; /* bins, each as often as its grade's chance asks */
+    int drawn_count;
+    float nearest, farthest;    /* Å */
+    float energy[PAIR_GRADES];  /* K */
+    float density[PAIR_GRADES]; /* of the poses that are drawn: 1/Å³, times the distance squared */
+} Partners;
 
 /* After a chain's molecules, an array of `wave_count` each: its structure factors S, and what a
  * move would add. */
@@ -168,15 +182,20 @@ typedef struct {
     alignas(8) float boost;
     float usual_gain, leeway; /* as a Chain's and a Component's, between N and N + 1 */
     float shift_share;        /* as a Point's, while it is a window's middle */
-    uint32_t deleting;        /* likewise: 1, 3 or 7 insertions are tried for each deletion */
-    float success;            /* of its exchanges, when it was last seen */
-    float reached;            /* the share of a climb's time that is spent below it */
+    uint32_t deleting; /* likewise: 1, 3, 7, 15 or 31 insertions are tried for each deletion */
+    float success;     /* of its exchanges, when it was last seen */
+    float reached;     /* the share of a climb's time that is spent below it */
 } Rung;
+
+/* An exchange's trials come from the host's guide, or lie beside a partner; see beside.h. */
+enum { GUIDED, BESIDE, TRIAL_SOURCES };
+#define BESIDE_SHARE 0.875f /* of a partnered gas's exchanges */
 
 /* Whole numbers, so that the order in which chains add to them does not matter. Energies wrap round
    below 0. */
 typedef struct {
-    uint64_t tried[2], chance[2]; /* of deletions, and of insertions */
+    uint64_t tried[TRIAL_SOURCES][2],
+        chance[TRIAL_SOURCES][2]; /* of deletions, and of insertions */
     uint64_t samples, energy, created, created_among;
 } RungSums;
 
@@ -195,6 +214,7 @@ typedef struct {
     Supercell box;
     HostMaps maps;
     Census census;
+    const Partners *partners; /* NULL unless it exchanges molecules beside others */
     Ladder ladder;
     uint64_t key;
     float temperature;

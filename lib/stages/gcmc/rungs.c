@@ -29,14 +29,13 @@ static Link *links_of(Point *point, int ways)
     Link *links = allocate((size_t)point->ladder.rungs, sizeof *links);
     for (int way = 0; way < WAYS; way++)
         for (int n = 0; n < point->ladder.rungs && (way == ways || ways == BOTH_WAYS); n++) {
-            const RungSums sums = rung_total(point, n, way, -1);
+            const RungTotal sums = rung_total(point, n, way, -1);
             for (int arrives = n == 0; arrives < 2; arrives++) {
-                links[n - !arrives].tried[arrives] += (double)sums.tried[arrives];
-                links[n - !arrives].exchanged[arrives] +=
-                    (double)sums.chance[arrives] / CHANCE_SCALE;
+                links[n - !arrives].tried[arrives] += sums.tried[arrives];
+                links[n - !arrives].exchanged[arrives] += sums.chance[arrives];
             }
-            links[n].created += (double)sums.created;
-            links[n].among += (double)(int64_t)sums.created_among / ENERGY_SCALE;
+            links[n].created += sums.created;
+            links[n].among += sums.created_among;
         }
     return links;
 }
@@ -117,6 +116,8 @@ static void tune_rung(Point *point, int n, const Pooled *seen)
     rung->usual_gain = is_known ? (float)(-seen->among / seen->created / point->temperature) : 0;
     rung->leeway = is_known ? leeway_at(point, rung->success) : INFINITY;
     rung->deleting = rung->success < RARE / 8 ? 7 : rung->success < RARE ? 3 : 1;
+    if (point->partners && rung->deleting > 1) /* which fail sooner still */
+        rung->deleting = rung->success < RARE / 24 ? 31 : 2 * rung->deleting + 1;
     rung->shift_share = shift_share_at(point, n, rung->success) / (float)sqrt(rung->deleting);
 }
 

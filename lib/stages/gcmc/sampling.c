@@ -119,9 +119,12 @@ static double launch_pairs(const Pool *pool)
     }
 }
 
-static GasKind kind_of(const GasPairs *gas)
+static GasKind kind_of(const PointRun *run)
 {
-    return gas->plain ? PLAIN_GAS : gas->flexible ? FLEXIBLE_GAS : RIGID_GAS;
+    return run->gas->plain        ? PLAIN_GAS
+           : run->gas->flexible   ? FLEXIBLE_GAS
+           : run->point->partners ? PARTNERED_GAS
+                                  : RIGID_GAS;
 }
 
 /* Lays the points end to end, and lists their chains that have moves to make. The longest go first,
@@ -152,7 +155,7 @@ static size_t pack(Pool *pool, int first[GAS_KINDS + 1])
             const PointRun *run = pool->active[r];
             const Chain *own = chains_of(run->point);
             for (int chain = 0; chain < run->point->chains; chain++)
-                if (kind_of(run->gas) == kind && own[chain].group < own[chain].end)
+                if (kind_of(run) == kind && own[chain].group < own[chain].end)
                     task[first[kind + 1]++] = (ChainTask){(uint32_t)run->packed, chain};
         }
     }

@@ -17,6 +17,7 @@ typedef struct {
     int moves, component, first, span, end;
     real boost, usual_gain, leeway;
     uint32_t deleting; /* an exchange is a deletion if these random bits are all 0 */
+    bool is_beside;    /* see beside.h */
 } GroupPlan;
 
 typedef struct {
@@ -56,6 +57,7 @@ typedef struct {
     Trial trial[GROUP_MOVES];
     uint32_t random[8][GROUP_MOVES];
     Window window;
+    real gain[GROUP_MOVES]; /* the `usual_gain` of each exchange beside a partner */
 } GroupTrials;
 
 FORMULA int trial_slot(const Walker *walker, int move)
@@ -141,6 +143,17 @@ FORMULA int draw_pose(const Walker *walker, const Component *component, const ui
     return level;
 }
 
+FORMULA void make_unit(real quaternion[4])
+{
+    real square = 0;
+    UNROLL
+    for (int k = 0; k < 4; k++)
+        square += quaternion[k] * quaternion[k];
+    UNROLL
+    for (int k = 0; k < 4; k++)
+        quaternion[k] *= pp_rsqrt(square);
+}
+
 /* A small step and turn, of sizes that are random too, so that no one size has to suit every
    molecule. Each is as likely as its reverse. */
 FORMULA void draw_shift(const Walker *walker, int molecule, real step, const uint32_t random[8],
@@ -160,7 +173,7 @@ FORMULA void draw_shift(const Walker *walker, int molecule, real step, const uin
         centre[k] += field(walker, CENTRE + k)[molecule];
     if (!has_turns(walker))
         return;
-    real old[4], square = 0;
+    real old[4];
     UNROLL
     for (int k = 0; k < 4; k++)
         old[k] = field(walker, ORIENTATION + k)[molecule];
@@ -169,12 +182,7 @@ FORMULA void draw_shift(const Walker *walker, int molecule, real step, const uin
     for (int k = 0; k < 3; k++)
         quaternion[k] = old[k] + old[3] * turn[k] + turn[(k + 1) % 3] * old[(k + 2) % 3] -
                         turn[(k + 2) % 3] * old[(k + 1) % 3];
-    UNROLL
-    for (int k = 0; k < 4; k++)
-        square += quaternion[k] * quaternion[k];
-    UNROLL
-    for (int k = 0; k < 4; k++)
-        quaternion[k] *= pp_rsqrt(square);
+    make_unit(quaternion);
 }
 
 /* On a GPU an atom keeps no more digits than 1 has. Its gaps to the others are then exact, here and
@@ -288,18 +296,26 @@ FORMULA real deletion_odds(const Walker *walker, const GroupPlan *plan, int leav
                                                           (int)field(walker, LEVEL)[leaving]);
 }
 
+/* With no chance yet. `random` gets its numbers, of which it uses the first three. */
+FORMULA Trial start_trial(const GroupPlan *plan, const GroupTrials *trials, int move,
+                          uint32_t random[8])
+{
+    UNROLL
+    for (int k = 0; k < 8; k++)
+        random[k] = trials->random[k][move];
+    const Trial trial = {-INFINITY, ((real)random[0] + (real)0.5) * (real)0x1p-32, random[1],
+                         plan->kind != EXCHANGE_GROUP || (random[2] & plan->deleting)};
+    return trial;
+}
+
 /* `abreast` leaves an insertion's odds to abreast.h. */
 FORMULA void prepare_trial(const Walker *walker, const GroupPlan *plan, int move, bool abreast,
                            GroupTrials *trials)
 {
     uint32_t random[8];
-    UNROLL
-    for (int k = 0; k < 8; k++)
-        random[k] = trials->random[k][move];
+    Trial trial = start_trial(plan, trials, move, random);
     const bool exchange = plan->kind == EXCHANGE_GROUP,
                jump = walker->ions && plan->kind == JUMP_GROUP;
-    Trial trial = {-INFINITY, ((real)random[0] + (real)0.5) * (real)0x1p-32, random[1],
-                   !exchange || (random[2] & plan->deleting)};
     if (trial.arrives) {
         const int slot = trial_slot(walker, move), components = walker->point->components;
         int component = plan->component, level = 0, like = NOBODY;

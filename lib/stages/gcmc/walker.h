@@ -25,6 +25,7 @@ typedef struct {
         coldness;
     int most_sites, wave_count, fields, first_series;
     bool blurred; /* see blur.h */
+    const Partners *partners;
     Crew crew;
 } Walker;
 
@@ -67,6 +68,7 @@ FORMULA Walker walker_for(const MappedGuests *guests, Point *point, int index, G
                            gas->fields,
                            index % LOADING_BLOCKS * BLOCK_SERIES,
                            gas->blurred,
+                           kind == PARTNERED_GAS ? point->partners : NULL,
                            crew};
     return walker;
 }
