@@ -48,4 +48,4 @@ void fill_faces(const PoreBatch *batch)
 
 } // namespace
 
-extern "C" const PoreKernels KERNEL_NAME(pores) = {fill_faces, nullptr, nullptr, nullptr};
+extern "C" const PoreKernels KERNEL_NAME(pores) = {fill_faces, nullptr, nullptr, nullptr, nullptr};

@@ -8,12 +8,14 @@
 enum { LEVELS_AN_ANGSTROM = 2048, MOST_LEVELS = 1 << 16, MOST_PEAKS = 200 };
 enum { FAR = 1 << 24 }; /* voxels; added to a coordinate, it lets a cast round down */
 
-/* Å. Most materials have a channel this wide, and then the many narrower faces are never sorted. */
-static const float WIDE_FACE = 1.3f;
+/* Å. Faces are filled and sorted down to WIDE_FACE, and only if need be to this, and then to 0. */
+static const float NARROW_FACE = 1;
 
 /* Adds to `order` the faces with over `least` of clearance that it lacks. */
 static void sort_faces(Network *network, float least)
 {
+    if (least < WIDE_FACE)
+        network->kernels->fill_narrower(network->batch, network->grid, least);
     const float *faces = network->faces, most = network->sorted_above;
     const int total = 3 * network->size[0] * network->size[1] * network->size[2];
     int *taken = reallocate(NULL, (size_t)total + 1, sizeof *taken);
@@ -45,15 +47,19 @@ static void sort_faces(Network *network, float least)
 int network_face(Network *network, size_t rank, double least)
 {
     while (rank >= network->sorted && network->sorted_above > fmax(least, 0))
-        sort_faces(network, network->sorted_above > WIDE_FACE ? WIDE_FACE : 0);
+        sort_faces(network, network->sorted_above > WIDE_FACE     ? WIDE_FACE
+                            : network->sorted_above > NARROW_FACE ? NARROW_FACE
+                                                                  : 0);
     return rank < network->sorted && network->faces[network->order[rank]] >= least
                ? network->order[rank]
                : NO_FACE;
 }
 
-Network network_create(const PoreBatch *batch, const PoreGrid *grid)
+Network network_create(const PoreBatch *batch, const PoreKernels *kernels, const PoreGrid *grid)
 {
-    Network network = {.grid = grid,
+    Network network = {.batch = batch,
+                       .kernels = kernels,
+                       .grid = grid,
                        .size = {2 * grid->octets[0], 2 * grid->octets[1], 2 * grid->octets[2]},
                        .faces = &batch->faces[grid->first_octet * OCTET_FACES],
                        .sorted_above = INFINITY};
@@ -128,6 +134,8 @@ void network_admit(Network *network, double radius)
     network_admit_until_open(network, radius);
     if (network->limiting_radius == 0)
         return;
+    if (radius < network->sorted_above && radius < WIDE_FACE)
+        network->kernels->fill_narrower(network->batch, network->grid, (float)radius);
     int at[3], voxel = 0;
     for (at[2] = 0; at[2] < network->size[2]; at[2]++)
         for (at[1] = 0; at[1] < network->size[1]; at[1]++)
@@ -194,7 +202,7 @@ Access network_access(Network *network, const double fraction[3])
     return voxel_access(network, voxel);
 }
 
-double largest_cavity_radius(Network *network, const PoreBatch *batch, const PoreKernels *kernels)
+double largest_cavity_radius(Network *network)
 {
     const int *octets = network->grid->octets;
     bool *tried =
@@ -208,7 +216,7 @@ double largest_cavity_radius(Network *network, const PoreBatch *batch, const Por
         const int octet[3] = {at[0] / 2, at[1] / 2, at[2] / 2};
         bool *mark = &tried[(octet[2] * octets[1] + octet[1]) * octets[0] + octet[0]];
         if (!*mark)
-            best = fmax(best, kernels->peak(batch, network->grid, octet, best));
+            best = fmax(best, network->kernels->peak(network->batch, network->grid, octet, best));
         peaks += !*mark;
         *mark = true;
     }

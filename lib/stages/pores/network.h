@@ -9,6 +9,8 @@
 #define HALF_VOXEL 0.26
 
 typedef struct {
+    const PoreBatch *batch;
+    const PoreKernels *kernels; /* the CPU's */
     const PoreGrid *grid;
     int size[3];
     const float *faces;
@@ -22,7 +24,7 @@ typedef struct {
     double limiting_radius; /* 0 until a region percolates */
 } Network;
 
-Network network_create(const PoreBatch *batch, const PoreGrid *grid);
+Network network_create(const PoreBatch *batch, const PoreKernels *kernels, const PoreGrid *grid);
 void network_free(Network *network);
 
 static inline void network_coordinates(const Network *network, int voxel, int at[3])
@@ -49,6 +51,6 @@ typedef enum { PLACE_UNKNOWN, PLACE_CLOSED, PLACE_OPEN } Access;
 Access voxel_access(Network *network, int voxel);
 Access network_access(Network *network, const double fraction[3]);
 
-double largest_cavity_radius(Network *network, const PoreBatch *batch, const PoreKernels *kernels);
+double largest_cavity_radius(Network *network);
 
 #endif

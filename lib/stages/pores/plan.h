@@ -46,9 +46,15 @@ typedef struct {
     float axis[3], level;
 } Cap;
 
+/* Å. Most materials have a channel this wide, and then narrower faces are never looked at. */
+#define WIDE_FACE 1.3f
+
 /* Only the CPU has those after the first. */
 typedef struct {
+    /* It may leave NaN for faces that are narrower than WIDE_FACE. */
     void (*fill_faces)(const PoreBatch *batch);
+    /* Fills those of them that may be as wide as `least`. */
+    void (*fill_narrower)(const PoreBatch *batch, const PoreGrid *grid, float least);
     /* The most clearance in an octet and around it. It may be rough if it is below `record`. */
     double (*peak)(const PoreBatch *batch, const PoreGrid *grid, const int octet[3], double record);
     /* The largest ball with its centre in each voxel. `guess` is at their radii. */

@@ -109,17 +109,16 @@ static void measure(const Run *run, const PoreBatch *batch, const PoreGrid *grid
 {
     const double to_m2_g = 1e7 / (crystal_density(crystal) * cell_volume(&crystal->cell));
     const PoreKernels *kernels = CPU_KERNELS(&run->options->compute, pores);
-    Network network = network_create(batch, grid);
-    run->results[PORE_CAVITY][row] = 2 * largest_cavity_radius(&network, batch, kernels);
+    Network network = network_create(batch, kernels, grid);
+    run->results[PORE_CAVITY][row] = 2 * largest_cavity_radius(&network);
     network_admit(&network, run->probe_radius);
     run->results[PORE_DIMENSIONS][row] = network_dimensions(&network);
-    const Surface surface = measure_surface(batch, kernels, &network, run->probe_radius);
+    const Surface surface = measure_surface(&network, run->probe_radius);
     run->results[PORE_AREA][row] = surface.open * to_m2_g;
     run->results[PORE_CLOSED_AREA][row] = surface.closed * to_m2_g;
     run->results[PORE_AREA_BY_VOLUME][row] = 1e4 * surface.open / cell_volume(&crystal->cell);
     if (run->options->volume)
-        keep_volume(run, measure_volume(batch, kernels, &network, run->probe_radius), to_m2_g / 1e4,
-                    row);
+        keep_volume(run, measure_volume(&network, run->probe_radius), to_m2_g / 1e4, row);
     network_admit_until_open(&network, 0);
     run->results[PORE_LIMIT][row] =
         fmin(2 * network.limiting_radius, run->results[PORE_CAVITY][row]);

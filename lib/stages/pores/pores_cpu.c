@@ -5,22 +5,93 @@
 enum { RUN = 64, BALL_STEPS = 30, CAPS_AT_ONCE = 8 };
 static const double ROUGH_PEAK = 0.02; /* Å; the most that a second climb adds to the first */
 
+/* What one octet tells of the next: the nearest atoms, of which one is often near enough to show
+   that all its faces are narrow. */
+typedef struct {
+    const PoreGrid *grid;
+    Nearby nearby;
+} Trail;
+
+static float *first_face(const PoreBatch *batch, const PoreGrid *grid, const int octet[3],
+                         int voxel)
+{
+    const int *octets = grid->octets,
+              row = (2 * octet[2] + voxel / 4) * 2 * octets[1] + 2 * octet[1] + voxel / 2 % 2;
+    return &batch->faces[grid->first_octet * OCTET_FACES +
+                         3 * (row * 2 * octets[0] + 2 * octet[0] + voxel % 2)];
+}
+
+/* Whether the whole octet lies within `least` of one of the trail's atoms. */
+static bool is_narrow(const Trail *trail, const int octet[3], real least)
+{
+    const PoreBox *box = &trail->nearby.box;
+    real centre[3] = {0};
+    for (int k = 0; k < 3; k++) {
+        const double along = (octet[k] + 0.5) / trail->grid->octets[k] - box->fraction[k];
+        for (int j = 0; j < 3; j++)
+            centre[j] += (real)(along * box->host->grid.axis[k][j]);
+    }
+    for (int i = 0; i < trail->nearby.count; i++) {
+        const Sphere *atom = &trail->nearby.spheres[i];
+        const real to[3] = {atom->at[0] - centre[0], atom->at[1] - centre[1],
+                            atom->at[2] - centre[2]};
+        real square = pp_square(box->reach);
+        for (int k = 0; k < 3; k++) { /* at most that to the farthest corner */
+            const real *edge = box->half_edge[k];
+            square +=
+                pp_square(to[k]) + 2 * pp_abs(to[0] * edge[0] + to[1] * edge[1] + to[2] * edge[2]);
+        }
+        if (square < pp_square(atom->radius + least))
+            return true;
+    }
+    return false;
+}
+
+static void fill_octet(const PoreBatch *batch, const PoreGrid *grid, const int octet[3],
+                       float least, Trail *trail)
+{
+    const bool follows = trail->grid == grid;
+    if (!follows || !is_narrow(trail, octet, least)) {
+        find_nearby(batch, grid, octet, 1, follows ? trail->nearby.box.clearance + 1 : 1,
+                    &trail->nearby);
+        trail->grid = grid;
+        if (!is_narrow(trail, octet, least)) {
+            for (int face = 0; face < OCTET_FACES; face += LANES)
+                fill_some_faces(grid, octet, &trail->nearby, face);
+            return;
+        }
+    }
+    for (int voxel = 0; voxel < OCTET_VOXELS; voxel++) {
+        float *faces = first_face(batch, grid, octet, voxel);
+        faces[0] = faces[1] = faces[2] = NAN;
+    }
+}
+
 static void fill_faces(const PoreBatch *batch)
 {
 #pragma omp parallel for schedule(dynamic)
     for (int64_t first = 0; first < batch->octet_count; first += RUN) {
-        real last = 0;
+        Trail trail;
+        trail.grid = NULL;
         for (int64_t number = first; number < first + RUN && number < batch->octet_count;
              number++) {
             int octet[3];
             const PoreGrid *grid = locate_octet(batch, number, octet);
-            Nearby nearby;
-            find_nearby(batch, grid, octet, 1, last + 1, &nearby);
-            for (int face = 0; face < OCTET_FACES; face += LANES)
-                fill_some_faces(grid, octet, &nearby, face);
-            last = nearby.box.clearance;
+            fill_octet(batch, grid, octet, WIDE_FACE, &trail);
         }
     }
+}
+
+static void fill_narrower(const PoreBatch *batch, const PoreGrid *grid, float least)
+{
+    Trail trail;
+    trail.grid = NULL;
+    int octet[3];
+    for (octet[2] = 0; octet[2] < grid->octets[2]; octet[2]++)
+        for (octet[1] = 0; octet[1] < grid->octets[1]; octet[1]++)
+            for (octet[0] = 0; octet[0] < grid->octets[0]; octet[0]++)
+                if (isnan(*first_face(batch, grid, octet, 0)))
+                    fill_octet(batch, grid, octet, least, &trail);
 }
 
 /* A voxel's centre in each lane. Its edge is `share` of the box's half. */
@@ -128,4 +199,4 @@ static void uncovered(const Directions *all, const double turn[9], const Cap *ca
     }
 }
 
-const PoreKernels KERNEL_NAME(pores) = {fill_faces, peak, find_balls, uncovered};
+const PoreKernels KERNEL_NAME(pores) = {fill_faces, fill_narrower, peak, find_balls, uncovered};

@@ -87,9 +87,9 @@ static bool is_open(Network *network, const BinGrid *grid, const double centre[3
     return access == PLACE_OPEN;
 }
 
-Surface measure_surface(const PoreBatch *batch, const PoreKernels *kernels, Network *network,
-                        double probe_radius)
+Surface measure_surface(Network *network, double probe_radius)
 {
+    const PoreBatch *batch = network->batch;
     const Host *host = &batch->hosts[network->grid->host];
     const Directions even = even_directions();
     const int repeats = (LEAST_SPHERES + host->atom_count - 1) / host->atom_count;
@@ -107,7 +107,7 @@ Surface measure_surface(const PoreBatch *batch, const PoreKernels *kernels, Netw
             nth_orientation(own * repeats + repeat, uniform);
             rotation_from(uniform, turn);
             Directions left;
-            kernels->uncovered(&even, turn[0], caps.items, caps.count, &left);
+            network->kernels->uncovered(&even, turn[0], caps.items, caps.count, &left);
             for (int i = 0; i < left.count; i++) {
                 const double direction[3] = {left.at[0][i], left.at[1][i], left.at[2][i]};
                 const bool open = is_open(network, &host->grid, atom->position, radius, direction);

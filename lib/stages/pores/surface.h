@@ -10,7 +10,6 @@ typedef struct {
 } Surface;
 
 /* The network must have admitted this probe, and no smaller one. */
-Surface measure_surface(const PoreBatch *batch, const PoreKernels *kernels, Network *network,
-                        double probe_radius);
+Surface measure_surface(Network *network, double probe_radius);
 
 #endif

@@ -19,8 +19,6 @@ typedef struct {
 } Balls;
 
 typedef struct {
-    const PoreBatch *batch;
-    const PoreKernels *kernels;
     Network *network;
     float probe_radius;
     bool *tried;    /* each octet */
@@ -49,7 +47,8 @@ static void add_ball(Gathering *all, int voxel, Ball ball)
 static void gather_octet(Gathering *all, const int octet[3], double clearance)
 {
     Ball found[OCTET_VOXELS];
-    all->kernels->find_balls(all->batch, all->network->grid, octet, clearance, found);
+    all->network->kernels->find_balls(all->network->batch, all->network->grid, octet, clearance,
+                                      found);
     int largest = 0;
     for (int v = 0; v < OCTET_VOXELS; v++)
         largest = found[v].radius > found[largest].radius ? v : largest;
@@ -198,22 +197,17 @@ static int largest_first(const void *left, const void *right)
     return (a < b) - (a > b);
 }
 
-Volume measure_volume(const PoreBatch *batch, const PoreKernels *kernels, Network *network,
-                      double probe_radius)
+Volume measure_volume(Network *network, double probe_radius)
 {
     const int *octets = network->grid->octets;
     const size_t count = (size_t)octets[0] * (size_t)octets[1] * (size_t)octets[2];
-    Gathering all = {batch,
-                     kernels,
-                     network,
-                     (float)probe_radius,
-                     .tried = allocate(count, sizeof(bool)),
+    Gathering all = {network, (float)probe_radius, .tried = allocate(count, sizeof(bool)),
                      .in_voxel = allocate(count * OCTET_VOXELS, sizeof(Ball))};
     int face;
     for (size_t i = 0; (face = network_face(network, i, probe_radius - HALF_VOXEL)) != NO_FACE; i++)
         gather_face(&all, face);
 
-    Lattice lattice = lattice_over(&batch->hosts[network->grid->host].grid, network->size);
+    Lattice lattice = lattice_over(&network->batch->hosts[network->grid->host].grid, network->size);
     const double each = lattice.step[0][0] * lattice.step[1][1] * lattice.step[2][2];
     Volume volume = {0};
     if (all.open.count) {

@@ -16,7 +16,6 @@ typedef struct {
 } Volume;
 
 /* The network must have admitted this probe, and no smaller one. */
-Volume measure_volume(const PoreBatch *batch, const PoreKernels *kernels, Network *network,
-                      double probe_radius);
+Volume measure_volume(Network *network, double probe_radius);
 
 #endif
