@@ -6,7 +6,6 @@
 #include "screen/funnel.h"
 #include "screen/system.h"
 #include "stages/gcmc/states.h"
-#include "stages/insert/insert.h"
 #include "stream/spool.h"
 
 #include <stdio.h>
@@ -121,10 +120,6 @@ static const Step *add_stage(Steps *steps, const Request *request, const Stage *
     const char *always = stage->screen.always ? lasting(" %s", stage->screen.always) : "";
     if (next && next->screen.before)
         always = lasting("%s %s", always, next->screen.before);
-    /* A lone guest has no other charges to feel than the host's. */
-    for (size_t i = 0; stage == &INSERT_STAGE && i < request->setting_count; i++)
-        if (strcmp(request->settings[i].option->name, "no-host-charges") == 0)
-            always = lasting("%s --no-charges", always);
     const char *tool = lasting("%s --keep-going%s", stage->tool.name, always);
     const char *options = options_for(request, screen_options(stage), false, tool);
     if (request->precision && stage->screen.role == SCREEN_SAMPLES)

@@ -11,6 +11,8 @@ static const Option OPTIONS[] = {
      .words = &insert_options.model.guests},
     TEMPERATURE_OPTION(insert_options.widom.temperatures),
     GUEST_MODEL_OPTIONS(insert_options.model, insert_options.print),
+    {"no-host-charges", NULL, "as for gcmc; here it is --no-charges, since a guest is alone",
+     .excludes = "no-charges", .flag = &insert_options.model.no_charges},
     POCKET_OPTIONS(insert_options.widom),
     {"error", "E", "sample until the relative standard error is below E", "0.01",
      .excludes = "insertions", .least = 1e-12, .most = 1,
