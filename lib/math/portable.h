@@ -8,6 +8,7 @@
 
 #ifdef __CUDACC__
 #define FORMULA static __device__ __forceinline__
+#define SELDOM_FORMULA FORMULA
 #define PRAGMA(words) _Pragma(#words)
 #define UNROLL _Pragma("unroll")
 #define FETCH_SOON(address) ((void)(address))
@@ -25,6 +26,8 @@
 #define FORMULA static inline __attribute__((always_inline, unused))
 #define UNROLL _Pragma("GCC unroll 16")
 #endif
+/* One copy serves every caller, which compiles sooner. */
+#define SELDOM_FORMULA static __attribute__((noinline, unused))
 #define UNROLL_ON_GPU(times)
 #define FETCH_SOON(address) __builtin_prefetch(address)
 #define AS_VECTOR _Pragma("omp simd")

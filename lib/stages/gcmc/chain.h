@@ -175,6 +175,12 @@ FORMULA void move_house(Walker *walker, const Chain *chain)
     team_sync();
 }
 
+/* It takes a copy, so that the caller's can stay in registers. */
+SELDOM_FORMULA double checked_energy(const Walker walker)
+{
+    return whole_energy(&walker) + whole_correction(&walker);
+}
+
 /* Where `may_blur` is a constant false, the correction takes no registers. */
 FORMULA void run_chain(const MappedGuests *guests, Point *point, int index, GasKind kind,
                        bool may_blur, GroupTrials *trials, Crew crew)
@@ -199,7 +205,7 @@ FORMULA void run_chain(const MappedGuests *guests, Point *point, int index, GasK
         moves += plan.moves;
         const bool opening = is_opening(&walker, group);
         if (++group % GROUPS_BETWEEN_CHECKS == 0 || group == chain->end || opening) {
-            const double energy = whole_energy(&walker) + whole_correction(&walker);
+            const double energy = checked_energy(walker);
             const float drift = (float)pp_abs(energy - walker.energy);
             if (is_leader() && !opening && !(drift <= chain->drift))
                 chain->drift = drift == drift ? drift : INFINITY;
