@@ -5,7 +5,7 @@
 #include "energy/energy.h"
 #include "stages/gcmc/walker.h"
 
-enum { AT_ONCE = 3 };
+enum { AT_ONCE = 3, LONG_RUN = 8, SHORT_RUN = 2 }; /* sites; and vectors of molecules */
 
 /* A few sites of one molecule, whose sums the processor can work on side by side. */
 typedef struct {
@@ -169,7 +169,6 @@ FORMULA reals meet_vectors(const Walker *walker, const Sources *sources, int sta
    runs. The last may pass `count`, but not the capacity, which is a multiple of its length. */
 FORMULA reals meet_atoms(const Walker *walker, int slot, int count, int skipped, real enough)
 {
-    enum { LONG_RUN = 8, SHORT_RUN = 2 };
     const Sources sources = sources_of(walker, slot, 0);
     reals total = reals_all(0);
     int start = 0;
@@ -191,21 +190,8 @@ FORMULA bool lands_on_another(const Walker *walker, int slot, real enough)
     reals total = reals_all(0);
     UNROLL_ON_GPU(1)
     for (int start = 0; start < walker->count && !any_above(total, enough);
-         start += 2 * TEAM * LANES) {
-        UNROLL
-        for (int v = 0; v < 2; v++) {
-            const int first = start + v * TEAM * LANES + team_member();
-            reals to[3];
-            UNROLL
-            for (int k = 0; k < 3; k++)
-                to[k] = reals_load(site_field(walker, 0, k) + first);
-            const reals others =
-                walker->mixed ? reals_load(field(walker, COMPONENT) + first) : reals_all(0);
-            total += only_items(pair_energies(walker, sources.row[0], others,
-                                              square_between(walker, sources.place[0], to), false),
-                                first, walker->count, NOBODY);
-        }
-    }
+         start += SHORT_RUN * TEAM * LANES)
+        total += meet_vectors(walker, &sources, start, SHORT_RUN, walker->count, NOBODY);
     return any_above(total, enough);
 }
 
