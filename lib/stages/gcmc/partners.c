@@ -50,7 +50,8 @@ static double dimer_energy(const Dimer *dimer, const double offset[3], double tu
     return energy;
 }
 
-/* The lowest energy of a few poses at each distance. Returns the lowest of all. */
+/* The lowest energy of a few poses at each distance, short of the cutoff, where a partner could
+   have a second image. Returns the lowest of all. */
 static double scan(const Dimer *dimer, double lowest[SCANNED_DISTANCES])
 {
     double best = 0;
@@ -62,7 +63,9 @@ static double scan(const Dimer *dimer, double lowest[SCANNED_DISTANCES])
         rotation_from(uniform, line);
         nth_orientation(pose, uniform);
         rotation_from(uniform, turn);
-        for (int step = 0; step < SCANNED_DISTANCES; step++) {
+        for (int step = 1;
+             step < SCANNED_DISTANCES && (step + 1) * SCAN_STEP < dimer->model->guest_cutoff;
+             step++) {
             const double r = step * SCAN_STEP,
                          offset[3] = {r * line[0][2], r * line[1][2], r * line[2][2]};
             lowest[step] = fmin(lowest[step], dimer_energy(dimer, offset, turn));
@@ -78,7 +81,7 @@ double bond_strength(const Interactions *model, const Site *sites, int species)
     return -scan(&(Dimer){model, sites, &model->species[species]}, lowest);
 }
 
-/* Returns the bond's strength. A partner's nearest image must be its only one in range. */
+/* Returns the bond's strength. */
 static double find_range(const Dimer *dimer, Partners *partners)
 {
     double lowest[SCANNED_DISTANCES];
@@ -88,8 +91,8 @@ static double find_range(const Dimer *dimer, Partners *partners)
         first++;
     while (lowest[last] > -STILL_BOUND * strength)
         last--;
-    partners->farthest = (float)fmin((last + 0.5) * SCAN_STEP, dimer->model->guest_cutoff);
-    partners->nearest = (float)(NEARER * fmin((first - 0.5) * SCAN_STEP, partners->farthest));
+    partners->farthest = (float)((last + 0.5) * SCAN_STEP);
+    partners->nearest = (float)(NEARER * (first - 0.5) * SCAN_STEP);
     return strength;
 }
 
