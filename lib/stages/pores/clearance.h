@@ -323,21 +323,26 @@ FORMULA const PoreGrid *locate_octet(const PoreBatch *batch, int64_t number, int
     return grid;
 }
 
+/* The three of one of an octet's voxels. */
+FORMULA float *faces_of_voxel(const PoreBatch *batch, const PoreGrid *grid, const int octet[3],
+                              int voxel)
+{
+    const int *octets = grid->octets,
+              row = (2 * octet[2] + voxel / 4) * 2 * octets[1] + 2 * octet[1] + voxel / 2 % 2;
+    return &batch->faces[grid->first_octet * OCTET_FACES +
+                         3 * (row * 2 * octets[0] + 2 * octet[0] + voxel % 2)];
+}
+
 /* A face for each lane, from number `first`. An octet wholly inside atoms gets faces of −1. */
 FORMULA void fill_some_faces(const PoreGrid *grid, const int octet[3], const Nearby *nearby,
                              int first)
 {
-    float *faces = &nearby->box.batch->faces[grid->first_octet * OCTET_FACES];
-    const int *octets = grid->octets;
     real found[LANES];
     reals_store(found, nearby->box.clearance + nearby->box.reach < 0 ? reals_all(-1)
                                                                      : climb_faces(nearby, first));
-    for (int face = first; face < first + LANES && face < OCTET_FACES; face++) {
-        const int voxel = face / 3,
-                  row = (2 * octet[2] + voxel / 4) * 2 * octets[1] + 2 * octet[1] + voxel / 2 % 2;
-        faces[3 * (row * 2 * octets[0] + 2 * octet[0] + voxel % 2) + face % 3] =
+    for (int face = first; face < first + LANES && face < OCTET_FACES; face++)
+        faces_of_voxel(nearby->box.batch, grid, octet, face / 3)[face % 3] =
             (float)found[face - first];
-    }
 }
 
 #endif

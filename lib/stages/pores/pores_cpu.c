@@ -12,15 +12,6 @@ typedef struct {
     Nearby nearby;
 } Trail;
 
-static float *first_face(const PoreBatch *batch, const PoreGrid *grid, const int octet[3],
-                         int voxel)
-{
-    const int *octets = grid->octets,
-              row = (2 * octet[2] + voxel / 4) * 2 * octets[1] + 2 * octet[1] + voxel / 2 % 2;
-    return &batch->faces[grid->first_octet * OCTET_FACES +
-                         3 * (row * 2 * octets[0] + 2 * octet[0] + voxel % 2)];
-}
-
 /* Whether the whole octet lies within `least` of one of the trail's atoms. */
 static bool is_narrow(const Trail *trail, const int octet[3], real least)
 {
@@ -62,7 +53,7 @@ static void fill_octet(const PoreBatch *batch, const PoreGrid *grid, const int o
         }
     }
     for (int voxel = 0; voxel < OCTET_VOXELS; voxel++) {
-        float *faces = first_face(batch, grid, octet, voxel);
+        float *faces = faces_of_voxel(batch, grid, octet, voxel);
         faces[0] = faces[1] = faces[2] = NAN;
     }
 }
@@ -90,7 +81,7 @@ static void fill_narrower(const PoreBatch *batch, const PoreGrid *grid, float le
     for (octet[2] = 0; octet[2] < grid->octets[2]; octet[2]++)
         for (octet[1] = 0; octet[1] < grid->octets[1]; octet[1]++)
             for (octet[0] = 0; octet[0] < grid->octets[0]; octet[0]++)
-                if (isnan(*first_face(batch, grid, octet, 0)))
+                if (isnan(*faces_of_voxel(batch, grid, octet, 0)))
                     fill_octet(batch, grid, octet, least, &trail);
 }
 
