@@ -45,13 +45,6 @@ FORMULA void find_nearby(const Walker *walker, const real centre[3], int skipped
     }
 }
 
-FORMULA void orientation_at(const Walker *walker, int slot, real quaternion[4])
-{
-    UNROLL
-    for (int k = 0; k < 4; k++)
-        quaternion[k] = field(walker, ORIENTATION + k)[slot];
-}
-
 /* Returns ln of the density of trials at a molecule's pose, over an even spread's, were it inserted
    among `others`. `gain` is a guess at what they add to ln(odds) of that. */
 FORMULA real log_bias_beside(const Walker *walker, int slot, const Nearby *nearby, int others,

@@ -160,7 +160,7 @@ FORMULA void draw_shift(const Walker *walker, int molecule, real step, const uin
                         real centre[3], real quaternion[4])
 {
     const real size = 2 * step * random_part(random[5], 0, 16);
-    real shift[3], turn[3];
+    real shift[3], turn[4] = {0, 0, 0, 1};
     UNROLL
     for (int k = 0; k < 3; k++) {
         shift[k] = size * (random_part(random[4], 10 * k, 10) - (real)0.5);
@@ -174,14 +174,8 @@ FORMULA void draw_shift(const Walker *walker, int molecule, real step, const uin
     if (!has_turns(walker))
         return;
     real old[4];
-    UNROLL
-    for (int k = 0; k < 4; k++)
-        old[k] = field(walker, ORIENTATION + k)[molecule];
-    quaternion[3] = old[3] - turn[0] * old[0] - turn[1] * old[1] - turn[2] * old[2];
-    UNROLL
-    for (int k = 0; k < 3; k++)
-        quaternion[k] = old[k] + old[3] * turn[k] + turn[(k + 1) % 3] * old[(k + 2) % 3] -
-                        turn[(k + 2) % 3] * old[(k + 1) % 3];
+    orientation_at(walker, molecule, old);
+    quaternion_product(turn, old, quaternion);
     make_unit(quaternion);
 }
 

@@ -94,6 +94,13 @@ FORMULA real *site_field(const Walker *walker, int site, int axis)
     return field(walker, (has_turns(walker) ? SITES : CENTRE) + 3 * site + axis);
 }
 
+FORMULA void orientation_at(const Walker *walker, int slot, real quaternion[4])
+{
+    UNROLL
+    for (int k = 0; k < 4; k++)
+        quaternion[k] = field(walker, ORIENTATION + k)[slot];
+}
+
 FORMULA real *flexible_field(const Walker *walker, int which)
 {
     return field(walker, SITES + 3 * walker->most_sites + which);
