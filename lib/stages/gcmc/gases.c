@@ -177,17 +177,24 @@ static MappedGuests send_guests(Gases *gases, const Species *species, const Site
                           spheres};
 }
 
-static void find_partners(Gases *gases)
+/* One table serves all of a guest's temperatures. */
+static void find_partners(Gases *gases, int species)
 {
     const Interactions *model = &gases->model->interactions;
+    const Partners *partners = NULL;
+    double strength = NAN;
     for (size_t s = 0; s < gases->state_count; s++) {
         const GasState *state = &gases->states[s];
-        const int species = state->species[0];
-        if (state == state->top && state->method != SAMPLE_DIRECT && state->is_polar &&
-            gases->gas[s].charged && !gases->gas[s].flexible &&
-            bond_strength(model, gases->upright_sites, species) > LASTING_BOND * state->temperature)
-            gases->guides[gases->guide_of[s][0]].partners =
-                send_partners(&gases->memory, model, gases->upright_sites, species);
+        if (state->species[0] != species || state != state->top || state->method == SAMPLE_DIRECT ||
+            !state->is_polar || !gases->gas[s].charged || gases->gas[s].flexible)
+            continue;
+        if (isnan(strength))
+            strength = bond_strength(model, gases->upright_sites, species);
+        if (strength <= LASTING_BOND * state->temperature)
+            continue;
+        if (!partners)
+            partners = send_partners(&gases->memory, model, gases->upright_sites, species);
+        gases->guides[gases->guide_of[s][0]].partners = partners;
     }
 }
 
@@ -212,7 +219,8 @@ void gases_send(Gases *gases, const SamplingOptions *options)
     for (GuideKind *kind = gases->guides; kind < gases->guides + gases->guide_count; kind++)
         kind->conformers = conformers_create(gases->model, kind->species, kind->temperature,
                                              options->seed, error, &gases->memory);
-    find_partners(gases);
+    for (int species = 0; species < gases->model->interactions.species_count; species++)
+        find_partners(gases, species);
 }
 
 void gases_free(Gases *gases)
