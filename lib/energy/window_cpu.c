@@ -18,7 +18,7 @@ enum { ATTEMPTS = 3, BULKY_ATTEMPTS = 8 };
 static const double PROBING_STEP = 0.04, LONGEST_STEP = 0.7;
 /* In K: about the attraction in a window, and a gain too small to go on for. */
 static const double DEPTH = 5000, SETTLED = 8;
-/* In K: more than the distant atoms ever add to the constant that stands for them. */
+/* In K: an allowance for what the distant atoms add to the constant that stands for them. */
 static const double DISTANT_ERROR = 400;
 
 typedef struct {
