@@ -154,12 +154,13 @@ static void measure(const Flight *flight)
 }
 
 /* Of the next round's length; 0 if none is needed. A guest that is not good enough is marked. */
-static uint64_t growth_needed(const Flight *flight)
+static uint64_t growth_needed(const Flight *flight, uint64_t steps_left)
 {
     const double goal = flight->options->error;
     uint64_t growth = 0;
     for (Diffusion *found = flight->found; found < flight->found + flight->guests; found++) {
-        if (found->status == STATUS_NOT_DIFFUSIVE)
+        if (found->status == STATUS_NOT_DIFFUSIVE &&
+            !is_out_of_reach(found, flight->dt * (double)steps_left))
             growth = larger(growth, found->travel < FAR_TO_GO ? 4 : 2);
         if (found->status == STATUS_OK && found->error > goal * found->value) {
             found->status = STATUS_UNCONVERGED;
@@ -172,8 +173,8 @@ static uint64_t growth_needed(const Flight *flight)
 static void end_round(Flight *flight)
 {
     measure(flight);
-    const uint64_t growth = flight->options->error > 0 ? growth_needed(flight) : 0,
-                   left = (flight->options->motion.steps - flight->steps) / SEGMENTS * SEGMENTS;
+    const uint64_t left = (flight->options->motion.steps - flight->steps) / SEGMENTS * SEGMENTS,
+                   growth = flight->options->error > 0 ? growth_needed(flight, left) : 0;
     /* Steps that a further round could not use go to this one. */
     const uint64_t wanted = growth * flight->length,
                    length = growth > 1 && left < 2 * wanted ? left : wanted;

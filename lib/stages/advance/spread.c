@@ -89,6 +89,11 @@ Diffusion no_diffusion(Status status)
     return (Diffusion){NAN, NAN, {NAN, NAN, NAN}, NAN, .status = status};
 }
 
+bool is_out_of_reach(const Diffusion *found, double time)
+{
+    return 6 * time * found->below / TO_M2_S < LEAST_TRAVEL;
+}
+
 /* The slope from one segment to two leaves out the constant that rattling in a cage adds. */
 Diffusion diffusion_of(const Spread *spread, double segment_time)
 {

@@ -28,5 +28,7 @@ Spread spread_create(size_t groups);
 void spread_add(Spread *spread, size_t group, const Track *track);
 Diffusion diffusion_of(const Spread *spread, double segment_time);
 Diffusion no_diffusion(Status status);
+/* Whether its bound shows that a run of `time` ps would give no value either. */
+bool is_out_of_reach(const Diffusion *found, double time);
 
 #endif
