@@ -36,10 +36,10 @@ void open_batch(void **handle, const WidomBatch *batch)
     DEVICE_ARRAY(&state->memory, state->sums, batch->job_count);
 
     check(cudaGetDevice(&state->device));
-    for (int g = 0; g < batch->potential.model.species_count; g++)
-        state->has_guests[batch->potential.model.species[g].plain] = true;
-    for (int j = 0; j < batch->job_count; j++)
-        state->has_flexible |= batch->jobs[j].conformers.shapes != NULL;
+    for (const WidomJob *job = batch->jobs; job < batch->jobs + batch->job_count; job++) {
+        state->has_guests[is_plain(batch, job)] = true;
+        state->has_flexible |= job->conformers.shapes != NULL;
+    }
     state->blocks =
         allocate_lists(&state->memory, sample_tasks<true>, WARPS,
                        state->has_flexible ? LISTS : GROWTH_LIST, &batch->potential, &work->lists);

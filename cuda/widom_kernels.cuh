@@ -13,7 +13,7 @@ namespace
 
 enum { WARPS = 4, THREADS = WARPS * WARP, VOXELS_A_THREAD = TILE_VOXELS / WARP };
 /* Plain guests and the rest have kernels of their own, as they need very different numbers of
-   registers. Each passes over the other's work. */
+   registers. Each passes over the other's work. A blurred guest goes with the rest. */
 template <bool PLAIN>
 constexpr int BLOCKS_A_PROCESSOR = REAL_BITS == 32 ? (PLAIN ? 4 : 3) : (PLAIN ? 3 : 2);
 static_assert(int(BLOCKS) == int(WARP), "a thread for each block");
@@ -42,9 +42,9 @@ FORMULA const WidomJob *job_of(const Work &work, int tile)
     return &work.batch.jobs[work.batch.job_of_tile[tile]];
 }
 
-FORMULA bool is_plain(const Work &work, const WidomJob *job)
+__host__ FORMULA bool is_plain(const WidomBatch *batch, const WidomJob *job)
 {
-    return work.batch.potential.model.species[job->guest].plain;
+    return batch->potential.model.species[job->guest].plain && job->blur == 0;
 }
 
 template <bool PLAIN> FORMULA bool has_molecule(const Work &work, const WidomJob *job)
@@ -52,21 +52,23 @@ template <bool PLAIN> FORMULA bool has_molecule(const Work &work, const WidomJob
     return !PLAIN && is_molecule(&work.batch.potential.model.species[job->guest]);
 }
 
+template <bool PLAIN>
 FORMULA Surroundings surround_species(const Work &work, const WidomJob *job, int species,
                                       const Box *box, Terms terms, int list)
 {
     const Potential *potential = &work.batch.potential;
     Surroundings around = surroundings_of(potential, job->host, species, box, terms);
-    around.blur = job->blur;
+    around.blur = PLAIN ? 0 : job->blur;
     gather(&around, box,
            &work.lists[(list * gridDim.x * WARPS + warp_index()) * potential->most_neighbors]);
     return around;
 }
 
+template <bool PLAIN>
 FORMULA Surroundings surround(const Work &work, const WidomJob *job, const Box *box, Terms terms,
                               int list)
 {
-    return surround_species(work, job, job->guest, box, terms, list);
+    return surround_species<PLAIN>(work, job, job->guest, box, terms, list);
 }
 
 /* Floats order as signed integers do when positive, and against unsigned ones when negative. */
@@ -90,7 +92,7 @@ FORMULA void survey_voxels(const Work &work, int tile, int turn, unsigned wanted
     const WidomJob *job = job_of(work, tile);
     const Potential *potential = &work.batch.potential;
     const VoxelBox region = voxel_box(&potential->hosts[job->host].grid, job, tile, 0, TILE_VOXELS);
-    const Surroundings around = surround(work, job, &region.box, terms, FULL_LIST);
+    const Surroundings around = surround<PLAIN>(work, job, &region.box, terms, FULL_LIST);
     for (int first = lane_index(); first < TILE_VOXELS; first += GROUP * WARP, wanted >>= GROUP) {
         if (!__any_sync(WHOLE_WARP, wanted & ((1 << GROUP) - 1)))
             continue;
@@ -134,7 +136,7 @@ __global__ void __launch_bounds__(THREADS, BLOCKS_A_PROCESSOR<PLAIN>) survey_til
 {
     for (int tile; (tile = take_next(work.next)) < work.batch.tile_count;) {
         const WidomJob *job = job_of(work, tile);
-        if (!job->active || is_plain(work, job) != PLAIN)
+        if (!job->active || is_plain(&work.batch, job) != PLAIN)
             continue;
         for (int turn = 0; turn < job->most_turns; turn++)
             survey_turn<PLAIN>(work, tile, turn);
@@ -147,11 +149,12 @@ FORMULA void minimise_tile(const Work &work, int tile)
     const WidomJob *job = job_of(work, tile);
     const Potential *potential = &work.batch.potential;
     const Box box = voxel_box(&potential->hosts[job->host].grid, job, tile, 0, TILE_VOXELS).box;
-    const Surroundings near = surround(work, job, &box, rough_terms(potential), ROUGH_LIST);
+    const Surroundings near = surround<false>(work, job, &box, rough_terms(potential), ROUGH_LIST);
     Poses poses;
     int voxel[POSES];
     descend(&near, &box, lane_index() * POSES, &poses, voxel);
-    const Surroundings around = surround(work, job, &box, survey_terms(potential, job), FULL_LIST);
+    const Surroundings around =
+        surround<false>(work, job, &box, survey_terms(potential, job), FULL_LIST);
     real energy[POSES];
     pose_energies(&around, false, &poses, energy);
     float *found = &work.found[size_t(tile) * TILE_VOXELS];
@@ -281,13 +284,15 @@ FORMULA void sample_box(const Work &work, const WidomTask *task, const uint32_t 
     const VoxelBox region =
         voxel_box(&potential->hosts[job->host].grid, job, task->tile, first_voxel, voxels);
     const bool molecule = has_molecule<PLAIN>(work, job);
-    const Surroundings around = surround_species(work, job, job->whole, &region.box,
-                                                 round_terms(potential, job), FULL_LIST);
+    const Surroundings around = surround_species<PLAIN>(work, job, job->whole, &region.box,
+                                                        round_terms(potential, job), FULL_LIST);
     const Surroundings near =
-        molecule ? surround(work, job, &region.box, rough_terms(potential), ROUGH_LIST) : around;
-    const Surroundings in_reach = FLEXIBLE ? surround_species(work, job, job->whole, &region.box,
-                                                              rough_terms(potential), GROWTH_LIST)
-                                           : around;
+        molecule ? surround<PLAIN>(work, job, &region.box, rough_terms(potential), ROUGH_LIST)
+                 : around;
+    const Surroundings in_reach = FLEXIBLE
+                                      ? surround_species<PLAIN>(work, job, job->whole, &region.box,
+                                                                rough_terms(potential), GROWTH_LIST)
+                                      : around;
     for (int done = 0; __any_sync(WHOLE_WARP, done < count); done += GROUP) {
         Insertions drawn;
         UNROLL
@@ -324,7 +329,7 @@ __global__ void __launch_bounds__(THREADS, FLEXIBLE ? 2 : BLOCKS_A_PROCESSOR<PLA
     for (int i; (i = take_next(work.next)) < count;) {
         const WidomTask *task = &tasks[i];
         const WidomJob *job = job_of(work, task->tile);
-        if (is_plain(work, job) != PLAIN || (job->conformers.shapes != NULL) != FLEXIBLE)
+        if (is_plain(&work.batch, job) != PLAIN || (job->conformers.shapes != NULL) != FLEXIBLE)
             continue;
         accumulate_weights(work, task->tile, cumulative);
         const BlockDraw draw =
