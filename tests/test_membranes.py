@@ -201,6 +201,19 @@ def test_a_caged_guest_gets_a_bound_that_falls_with_time(tmp_path):
     assert 0 < long["diffusivity_below"] < short["diffusivity_below"] / 4 < 1e-10
 
 
+@pytest.mark.slow
+def test_a_caged_guest_stops_once_no_value_is_in_reach(tmp_path):
+    path = cages_in_a_row(3.3, 0, np.zeros(3))[0].write_cssr(tmp_path / "cages.cssr")
+    run = "cssr2h5 {} | gcmc --guest Xe --pressure 1kPa --error 0.05 --keep-molecules | advance --error 0.1"
+    shell(f"{run} -o {{}}", path, tmp_path / "out.h5")
+    (row,), (ran,) = (
+        table(f"reduce --of {of} {{}}", tmp_path / "out.h5") for of in ("diffusion", "advance")
+    )
+    assert row["status"] == "not-diffusive" and ran["steps"] < 2e5
+    # Even at the bound, it would travel less than the 50 Å² that a value needs.
+    assert 0 < 6 * row["diffusivity_below"] * (2e6 - ran["steps"]) * 0.005e-12 < 50e-20
+
+
 def test_a_goal_that_is_not_met_says_so(irmof1):
     run = "birth --guest CH4 -n 32 {} | advance --error 0.001 --steps 5e4 | reduce --of advance,diffusion"
     (row,) = table(run, irmof1)

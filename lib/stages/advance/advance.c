@@ -14,7 +14,8 @@ static void set_defaults(AdvanceOptions *options, bool guests)
         motion->dt = guests ? GUEST_DT : REDUCED_DT;
     if (motion->friction_time == 0)
         motion->friction_time = guests ? GUEST_FRICTION_TIME : 1;
-    if (motion->steps == 0)
+    options->has_steps = motion->steps > 0;
+    if (!options->has_steps)
         motion->steps = USUAL_MOST_STEPS;
     if (options->are_rigid && !options->has_precision)
         options->forces.compute.precision = PRECISION_FLOAT;

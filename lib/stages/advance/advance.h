@@ -12,6 +12,7 @@ typedef struct {
     uint64_t every;     /* steps between frames; 0 for no trajectory */
     double error;       /* the goal; with one, the steps are a limit. 0 for none */
     bool has_precision; /* the user chose it */
+    bool has_steps;     /* likewise; a slow guest then takes them all, for a tighter bound */
     bool are_rigid;     /* they move as rigid bodies, by the host's maps */
 } AdvanceOptions;
 

@@ -11,7 +11,7 @@ enum { FIRST_SEGMENT = 512, MOST_HALVINGS = 3 };
    halved if a round changes the energy by more than MOST_HEATING times the kinetic energy. */
 static const double SAFE_MOVE = 0.02, LONGEST_DT = 0.005, MOST_HEATING = 0.03;
 /* All flights wait for the slowest leg, so legs should take alike. A step takes about twice as long
-   with SLOWING_SITES in a box. */
+   with SLOWING_SITES in a box. A GPU gives each site a thread, up to those of a whole crew. */
 static const double LONGEST_LEG = 8192, SHORTEST_LEG = 256, SLOWING_SITES = 60;
 static const double FAR_TO_GO = 15; /* Å² in a round, below which the next is four times as long */
 
@@ -57,7 +57,10 @@ static uint64_t longest_leg(const Flight *flight)
         if (flock->gas)
             sites = fmax(sites, flock->count *
                                     flight->shapes->bodies[flock->molecules->species].site_count);
-    return (uint64_t)fmax(SHORTEST_LEG, LONGEST_LEG / (1 + pp_square(sites / SLOWING_SITES)));
+    const double turns = flight->options->forces.compute.device == DEVICE_GPU
+                             ? ceil(sites / (LARGEST_CREW * FLOCK_PADDING))
+                             : sites / SLOWING_SITES;
+    return (uint64_t)fmax(SHORTEST_LEG, LONGEST_LEG / (1 + turns * sites / SLOWING_SITES));
 }
 
 static void start_round(Flight *flight, uint64_t length)
@@ -160,7 +163,8 @@ static uint64_t growth_needed(const Flight *flight, uint64_t steps_left)
     uint64_t growth = 0;
     for (Diffusion *found = flight->found; found < flight->found + flight->guests; found++) {
         if (found->status == STATUS_NOT_DIFFUSIVE &&
-            !is_out_of_reach(found, flight->dt * (double)steps_left))
+            (flight->options->has_steps ||
+             !is_out_of_reach(found, flight->dt * (double)steps_left)))
             growth = larger(growth, found->travel < FAR_TO_GO ? 4 : 2);
         if (found->status == STATUS_OK && found->error > goal * found->value) {
             found->status = STATUS_UNCONVERGED;
