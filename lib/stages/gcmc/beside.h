@@ -8,7 +8,8 @@
 #include "stages/gcmc/bearings.h"
 #include "stages/gcmc/trials.h"
 
-/* For the first stage; see attempt. Farther molecules add a tenth or so to the partners' energy. */
+/* For the first stage; see outcome.h. Farther molecules add a tenth or so to the partners' energy.
+ */
 #define BESIDE_LEEWAY 20.0f
 #define WITH_FARTHER 1.1f
 
@@ -19,24 +20,30 @@ typedef struct {
     int slot[MOST_PARTNERS];
 } Nearby;
 
-/* For one member alone, as is all that follows. */
+/* For one member alone, as is all that follows. Distances are found a run at a time, with no branch
+   between them to wait for. */
 FORMULA void find_nearby(const Walker *walker, const real centre[3], int skipped, Nearby *nearby)
 {
     const real nearest = pp_square(walker->partners->nearest),
                farthest = pp_square(walker->partners->farthest);
     nearby->count = 0;
-    for (int first = 0; first < walker->count; first += LANES) {
-        reals to[3];
-        real square[LANES];
-        UNROLL
-        for (int k = 0; k < 3; k++)
-            to[k] = reals_load(field(walker, CENTRE + k) + first);
-        reals_store(square, square_between(walker, centre, to));
-        for (unsigned near = lanes_below(reals_load(square), farthest); near; near &= near - 1) {
+    for (int first = 0; first < walker->count; first += GROUP_MOVES) {
+        unsigned near = 0, too_near = 0;
+        UNROLL_ON_GPU(16)
+        for (int start = 0; start < GROUP_MOVES; start += LANES) {
+            reals to[3];
+            UNROLL
+            for (int k = 0; k < 3; k++)
+                to[k] = reals_load(field(walker, CENTRE + k) + first + start);
+            const reals square = square_between(walker, centre, to);
+            near |= lanes_below(square, farthest) << start;
+            too_near |= lanes_below(square, nearest) << start;
+        }
+        for (; near; near &= near - 1) {
             const int slot = first + first_member(near);
             if (slot >= walker->count || slot == skipped)
                 continue;
-            if (square[slot - first] < nearest || nearby->count == MOST_PARTNERS) {
+            if (too_near >> (slot - first) & 1 || nearby->count == MOST_PARTNERS) {
                 nearby->count = MOST_PARTNERS + 1;
                 return;
             }

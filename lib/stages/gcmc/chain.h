@@ -3,10 +3,7 @@
 #define POREPIPE_GCMC_CHAIN_H
 
 #include "math/kronecker.h"
-#include "stages/gcmc/beside.h"
-#include "stages/gcmc/ladder.h"
-#include "stages/gcmc/outcome.h"
-#include "stages/gcmc/tallies.h"
+#include "stages/gcmc/exchanges.h"
 
 #ifdef __CUDACC__
 #include "stages/gcmc/abreast.h"
@@ -15,27 +12,6 @@
 FORMULA int source_of(const GroupPlan *plan)
 {
     return plan->is_beside ? BESIDE : GUIDED;
-}
-
-FORMULA Move exchange_move(const Walker *walker, const GroupPlan *plan, int move, Trial trial,
-                           int own)
-{
-    if (trial.arrives || own == 0) {
-        const Move insertion = {NOBODY,           trial_slot(walker, move),
-                                trial.log_odds,   real_reciprocal((real)(own + 1)),
-                                plan->usual_gain, plan->leeway};
-        return insertion;
-    }
-    int leaving = choose_below(trial.choice, own);
-    if (walker->mixed)
-        leaving = find_nth(field(walker, COMPONENT), walker->count, (real)plan->component, leaving);
-    const Move deletion = {leaving,
-                           NOBODY,
-                           plan->is_beside ? trial.log_odds : deletion_odds(walker, plan, leaving),
-                           (real)own,
-                           -plan->usual_gain,
-                           plan->leeway};
-    return deletion;
 }
 
 /* A shift, a jump, or a swap: a shift that changes a molecule's component. The other ions make up
@@ -64,17 +40,20 @@ FORMULA int run_group(Walker *walker, const GroupPlan *plan, int move, GroupTria
     GroupSums sums;
     memset(&sums, 0, sizeof sums);
     int own = tally->count;
+#ifdef __CUDACC__
+    Sieve sieve = {0, 0, -1};
+#endif
     UNROLL_ON_GPU(1)
     for (bool holds = true; holds && move < plan->moves; move++) {
+#ifdef __CUDACC__
+        if (exchange && !walker->mixed)
+            move = pass_failures(walker, plan, move, own, trials, &sieve, &sums);
+        if (move == plan->moves)
+            break;
+#endif
         const Trial trial = trials->trial[move];
-        Move next = exchange ? exchange_move(walker, plan, move, trial, own)
-                             : sweep_move(walker, plan, move, trial);
-        if (climbs)
-            weigh_exchange(&trials->window, own, trial.arrives, &next);
-        if (plan->is_beside && !(climbs && is_adrift(&trials->window, own, trial.arrives))) {
-            next.usual_gain = trials->gain[move];
-            next.leeway = BESIDE_LEEWAY;
-        }
+        const Move next = exchange ? exchange_move(walker, plan, move, trials, own)
+                                   : sweep_move(walker, plan, move, trial);
         const Outcome outcome = attempt(walker, next, trial.chance);
         if (exchange && trial.arrives && !plan->is_beside)
             count_level(walker, tally, next.coming, outcome.chance);

@@ -292,12 +292,16 @@ void prepare_launch(PointRun *run)
     }
 }
 
+/* A step ends with its fullest chain, so the others gain nothing by running ahead. */
 void set_pauses(PointRun *run, double pairs)
 {
-    Point *point = run->point;
-    for (Chain *chain = chains_of(point); chain < chains_of(point) + point->chains; chain++)
-        chain->pause =
-            (uint32_t)fmin(chain->end, chain->group + ceil(pairs / pairs_a_group(run, chain)));
+    Chain *const first = chains_of(run->point), *const end = first + run->point->chains;
+    double most = 1;
+    for (const Chain *chain = first; chain < end; chain++)
+        if (chain->group < chain->end)
+            most = fmax(most, pairs_a_group(run, chain));
+    for (Chain *chain = first; chain < end; chain++)
+        chain->pause = (uint32_t)fmin(chain->end, chain->group + ceil(pairs / most));
 }
 
 static const char *fault_of(Point *point)

@@ -76,13 +76,34 @@ FORMULA bool meet_move(const Walker *walker, int leaving, int coming, int count,
 /* Most moves fail on the host's energy, which is already known. So they are judged in two stages
    (Banterle et al., Found. Data Sci. 1, 103, 2019): the first by how far those odds lie beyond a
    factor of `leeway` from 1, and the second, which meets the other guests, by the rest. */
+typedef struct {
+    real guess, chance; /* the move's odds as far as they are known, and its chance to go on */
+} FirstStage;
+
+FORMULA FirstStage first_stage_of(Move move)
+{
+    const real guess = move.factor * fast_exp(pp_min(move.log_odds + move.usual_gain, (real)60));
+    const FirstStage first = {guess, guess * move.leeway < 1 ? guess * move.leeway : 1};
+    return first;
+}
+
+FORMULA bool passes(FirstStage first, real chance)
+{
+    return chance <= first.chance && first.guess > 0;
+}
+
+FORMULA Outcome no_chance(void)
+{
+    const Outcome outcome = {0, 0, 0, 1, false};
+    return outcome;
+}
+
 FORMULA Outcome attempt(const Walker *walker, Move move, real chance)
 {
-    Outcome outcome = {0, 0, 0, 1, false};
+    Outcome outcome = no_chance();
     const int leaving = move.leaving, coming = move.coming;
-    const real guess = move.factor * fast_exp(pp_min(move.log_odds + move.usual_gain, (real)60)),
-               first_stage = guess * move.leeway < 1 ? guess * move.leeway : 1;
-    if (!(chance <= first_stage && guess > 0))
+    const FirstStage first = first_stage_of(move);
+    if (!passes(first, chance))
         return outcome;
     const real hopeless =
         HOPELESS * walker->temperature + (!walker->ions                ? 0
@@ -112,12 +133,12 @@ FORMULA Outcome attempt(const Walker *walker, Move move, real chance)
     const real exponent = -change * walker->coldness - move.usual_gain;
     if (exponent > -80) { /* and so not NaN */
         const real left =
-            first_stage < 1 ? real_reciprocal(move.leeway) : pp_min(guess, move.leeway);
+            first.chance < 1 ? real_reciprocal(move.leeway) : pp_min(first.guess, move.leeway);
         outcome.chance = pp_min(left * fast_exp(exponent), (real)1);
         outcome.change = change + host;
         outcome.among = change;
-        outcome.luck = chance * real_reciprocal(first_stage);
-        outcome.taken = chance <= first_stage * outcome.chance;
+        outcome.luck = chance * real_reciprocal(first.chance);
+        outcome.taken = chance <= first.chance * outcome.chance;
     }
     return outcome;
 }

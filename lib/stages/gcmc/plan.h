@@ -123,7 +123,7 @@ typedef struct {
     float ceiling;          /* the highest energy with the host that a move may reach */
     float step;             /* Å */
     float usual_gain;       /* what other guests add to ln(odds) of its insertions that succeed */
-    float leeway;           /* see attempt; INFINITY where every chance must be known */
+    float leeway;           /* see outcome.h; INFINITY where every chance must be known */
     float up_to[LEVELS];    /* the chance that an insertion takes this level or a lower one */
     float log_bias[LEVELS]; /* ln of its chance of a place there, over an even spread's */
 } Component;

@@ -105,16 +105,18 @@ static int longest_first(const void *a, const void *b)
     return (one < other) - (one > other);
 }
 
-/* The longest that keeps the device full, so that slow points get on while others come and go. */
+/* The longest that keeps the device full, so that slow points get on while others come and go. It
+   need not end before any point's step does: each launch waits for its unluckiest chain. */
 static double launch_pairs(const Pool *pool)
 {
     const double teams =
         pool->options->compute.device == DEVICE_GPU ? GPU_TEAMS : omp_get_max_threads();
+    const double shortest = fmax(SHORTEST_LAUNCH, pool->active[pool->active_count - 1]->pairs);
     for (double pairs = LONGEST_LAUNCH;; pairs /= M_SQRT2) {
         double all = 0;
         for (size_t r = 0; r < pool->active_count; r++)
             all += fmin(pairs, pool->active[r]->pairs) * pool->active[r]->point->chains;
-        if (pairs <= SHORTEST_LAUNCH || all >= WAVES * teams * pairs)
+        if (pairs <= shortest || all >= WAVES * teams * pairs)
             return pairs;
     }
 }
