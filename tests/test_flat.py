@@ -95,6 +95,17 @@ def test_flat_and_direct_agree_on_both_sides_of_a_step(stepped):
 
 
 @pytest.mark.slow
+def test_a_run_goes_on_for_a_point_on_a_step(irmof1):
+    run = (
+        "gcmc --guest Xe --temperature 200 --relative-pressure 0.02,0.022,0.025,0.03 --method flat"
+    )
+    rows = table(f"{run} --error 0.05 {{}} | reduce", irmof1)
+    loadings = column(rows, "loading_mol_kg")
+    assert loadings[-1] > 2 * loadings[0] and set(column(rows, "status")) == {"ok"}
+    assert all(column(rows, "loading_err") <= 0.1 * loadings)
+
+
+@pytest.mark.slow
 @pytest.mark.lengthy
 def test_auto_turns_to_a_flat_run_where_direct_ones_stay_apart(tmp_path):
     run = f"cssr2h5 {{}} | gcmc {SLIT} --fugacity 1e4,4.5e5"

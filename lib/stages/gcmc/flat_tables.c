@@ -104,7 +104,8 @@ static void fill_with(void (*add_rows)(const Place *), Table *table, const Mater
              "may be missing or wrong; raise --max-moves",
              unconverged, runs);
     if (runs == 0 && table->rows == 0)
-        tell("%s has no flat runs; gcmc --method flat makes them", stream_name(materials->stream));
+        tell("%s has no flat runs; gcmc --method flat makes them, given enough --max-moves",
+             stream_name(materials->stream));
     for (size_t s = 0; s < count; s++)
         free_flat(&flats[s]);
     free(flats);

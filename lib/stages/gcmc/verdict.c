@@ -84,12 +84,14 @@ static double assess_points(FlatCourse *course, Point *point, const Circuit *cir
         }
         const double times = point->ladder.turned < LEAST_TURNED
                                  ? INFINITY
-                                 : shortfall(course, circuit, shift, now, course->earlier[s]);
+                                 : shortfall(course, circuit, shift, now, course->earlier[s]),
+                     on_a_step =
+                         now.error == 0 ? 0 : pow(now.error / (MOST_ON_A_STEP * now.value), 2);
         results[s].moves = moves_of(point) / (int64_t)course->states;
         results[s].components->status =
-            times <= 1 && now.error <= MOST_ON_A_STEP * now.value ? STATUS_OK : STATUS_UNCONVERGED;
+            times <= 1 && on_a_step <= 1 ? STATUS_OK : STATUS_UNCONVERGED;
         course->earlier[s] = now;
-        most = fmax(most, times);
+        most = fmax(most, course->options->moves ? times : fmax(times, on_a_step));
     }
     return most;
 }
