@@ -14,12 +14,12 @@ struct Octet {
 
 /* Each thread finds the atoms near an octet. Their number varies widely, so the warp then takes the
    octets in turn, a thread to each face. */
-__global__ void __launch_bounds__(WARP) fill_octets(const __grid_constant__ PoreBatch batch)
+__global__ void __launch_bounds__(WARP) fill_octets(const __grid_constant__ PoreBatch batch, int64_t from, int64_t end)
 {
     __shared__ Octet octet;
     __shared__ Nearby nearby;
-    const int64_t first = int64_t(blockIdx.x) * WARP;
-    const int count = int(min(batch.octet_count - first, int64_t(WARP))), lane = threadIdx.x;
+    const int64_t first = from + int64_t(blockIdx.x) * WARP;
+    const int count = int(min(end - first, int64_t(WARP))), lane = threadIdx.x;
     Octet own;
     Nearby near_own;
     if (lane < count) {
@@ -41,9 +41,9 @@ __global__ void __launch_bounds__(WARP) fill_octets(const __grid_constant__ Pore
     }
 }
 
-void fill_faces(const PoreBatch *batch)
+void fill_faces(const PoreBatch *batch, int64_t from, int64_t end)
 {
-    fill_octets<<<blocks_for(batch->octet_count, WARP), WARP>>>(*batch);
+    fill_octets<<<blocks_for(end - from, WARP), WARP>>>(*batch, from, end);
 }
 
 } // namespace

@@ -87,7 +87,6 @@ static void run_slab(Driver *driver, const Batch *slab)
         for (end = first + 1; end < slab->count && batch.size + size[end] <= limit; end++)
             batch.size += size[end];
         batch.count = end - first;
-        batch.ends_slab = end == slab->count;
         if (driver->total > 0)
             progress_span(driver->done / driver->total, batch.size / driver->total);
         progress_show(0);

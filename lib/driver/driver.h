@@ -28,9 +28,9 @@ typedef struct {
 /* Consecutive materials. One that was set aside has no atoms, and the cause as its status. */
 typedef struct {
     size_t first, count;
-    Crystal *crystals; /* which last until the batch that ends their slab is done */
+    Crystal *crystals;
     double size;
-    bool ends_slab, keep_going;
+    bool keep_going;
 } Batch;
 
 /* A stage's part in the loop. Each function gets `self`, and only `compute` must be given. */

@@ -17,28 +17,19 @@
 
 static const double LONGEST_OCTET = 1; /* Å */
 static const double OCTETS_A_SECOND = 2e5;
-enum { MOST_OCTETS = 1 << 23, GPU_BATCH_OCTETS = 1 << 22, THREAD_BATCH_OCTETS = 1 << 17 };
+enum { MOST_OCTETS = 1 << 23, GPU_BATCH_OCTETS = 1 << 23, THREAD_BATCH_OCTETS = 1 << 17 };
+/* The host waits for a batch's first launch, so that is short. Each is twice the last. */
+enum { FIRST_LAUNCH_OCTETS = 1 << 17, LONGEST_LAUNCH_OCTETS = 1 << 19 };
 
 USE_KERNELS(PoreKernels, pores);
-
-/* A batch between its kernel and its measurement. */
-typedef struct {
-    Batch batch;
-    Potential potential;
-    PoreGrid *grids;
-    PoreBatch on_host;
-    /* These are kept from one batch to the next. */
-    DeviceMemory memory;
-    Buffer faces;
-    size_t face_room;
-} Part;
 
 typedef struct {
     const Model *model;
     PoreOptions *options;
     double probe_radius, largest_radius, *radius;
-    Part parts[2];
-    int turn;
+    DeviceMemory memory; /* of `faces`, which is kept from one batch to the next */
+    Buffer faces;
+    size_t face_room;
     double *results[PORE_COLUMN_COUNT];
     NumberList *sizes; /* of each material, in cm³/(g·Å); NULL unless they are wanted */
     TextList status;
@@ -67,29 +58,44 @@ static bool measure_cost(void *self, const Outline *material, Cost *cost, Fault 
                        2 * (run->largest_radius + run->probe_radius), fault);
 }
 
-static void fill_faces(Run *run, Part *part)
+/* Returns the batch as the device has it. */
+static PoreBatch send_batch(Run *run, const Potential *potential, PoreBatch *on_host,
+                            DeviceMemory *copies)
+{
+    const size_t faces = (size_t)on_host->octet_count * OCTET_FACES;
+    if (faces > run->face_room) {
+        device_release(&run->memory);
+        run->memory = device_memory(&run->options->compute);
+        run->face_room = faces + faces / 8;
+        run->faces = buffer_create(&run->memory, run->face_room, sizeof(float));
+    }
+    on_host->faces = run->faces.host;
+    PoreBatch batch = *on_host;
+    MIRROR(copies, batch.hosts, potential->host_count);
+    MIRROR(copies, batch.atoms, potential->atom_count);
+    MIRROR(copies, batch.bin_start, potential->bin_count);
+    MIRROR(copies, batch.radius, run->model->forcefield.host_count);
+    MIRROR(copies, batch.grids, batch.grid_count);
+    batch.faces = run->faces.device;
+    return batch;
+}
+
+/* Fills whole grids from `first`, with about that many octets. Returns the next grid. */
+static int fill_faces(Run *run, const PoreBatch *on_host, const PoreBatch *on_device, int first,
+                      int64_t octets)
 {
     Compute *compute = &run->options->compute;
-    const size_t faces = (size_t)part->on_host.octet_count * OCTET_FACES;
-    if (faces > part->face_room) {
-        device_release(&part->memory);
-        part->memory = device_memory(compute);
-        part->face_room = faces + faces / 8;
-        part->faces = buffer_create(&part->memory, part->face_room, sizeof(float));
-    }
-    part->on_host.faces = part->faces.host;
-    DeviceMemory copies = device_memory(compute);
-    PoreBatch batch = part->on_host;
-    MIRROR(&copies, batch.hosts, part->potential.host_count);
-    MIRROR(&copies, batch.atoms, part->potential.atom_count);
-    MIRROR(&copies, batch.bin_start, part->potential.bin_count);
-    MIRROR(&copies, batch.radius, run->model->forcefield.host_count);
-    MIRROR(&copies, batch.grids, batch.grid_count);
-    batch.faces = part->faces.device;
-    TIMED(compute, KERNELS(compute, pores)->fill_faces(&batch));
-    compute->work_done += (double)batch.octet_count * OCTET_VOXELS;
-    buffer_fetch(&part->faces, faces * sizeof(float));
-    device_release(&copies);
+    const int64_t from = on_host->grids[first].first_octet;
+    int next = first + 1;
+    while (next < on_host->grid_count && on_host->grids[next].first_octet < from + octets)
+        next++;
+    const int64_t end =
+        next < on_host->grid_count ? on_host->grids[next].first_octet : on_host->octet_count;
+    TIMED(compute, KERNELS(compute, pores)->fill_faces(on_device, from, end));
+    compute->work_done += (double)(end - from) * OCTET_VOXELS;
+    device_copy(&on_host->faces[from * OCTET_FACES], &on_device->faces[from * OCTET_FACES],
+                (size_t)(end - from) * OCTET_FACES * sizeof(float));
+    return next;
 }
 
 static void keep_volume(const Run *run, Volume volume, double to_cm3_g, size_t row)
@@ -125,69 +131,50 @@ static void measure(const Run *run, const PoreBatch *batch, const PoreGrid *grid
     network_free(&network);
 }
 
-static int largest_first(const void *left, const void *right)
+/* One thread has a GPU fill the grids, while the others measure those that are ready. */
+static void measure_grids(Run *run, const Batch *given, const Potential *potential,
+                          PoreBatch *batch)
 {
-    const int *a = ((const PoreGrid *)left)->octets, *b = ((const PoreGrid *)right)->octets;
-    return b[0] * b[1] * b[2] - a[0] * a[1] * a[2];
-}
-
-static void start_part(Run *run, Part *part, const Batch *given)
-{
-    part->batch = *given;
-    part->grids = allocate(given->count, sizeof *part->grids);
-    part->potential = potential_create(run->model, given->crystals, given->count);
-    PoreBatch *batch = &part->on_host;
-    *batch = (PoreBatch){part->potential.hosts, part->potential.atoms, part->potential.bin_start,
-                         run->radius,           run->largest_radius,   .grids = part->grids};
-    for (size_t i = 0; i < given->count; i++) {
-        if (given->crystals[i].count == 0)
-            continue;
-        PoreGrid *grid = &part->grids[batch->grid_count++];
-        *grid = (PoreGrid){.host = (int)i, .first_octet = batch->octet_count};
-        batch->octet_count +=
-            (int64_t)cut_cell(&given->crystals[i].cell, LONGEST_OCTET, grid->octets);
-    }
-    if (batch->octet_count)
-        fill_faces(run, part);
-    qsort(part->grids, (size_t)batch->grid_count, sizeof *part->grids, largest_first);
-}
-
-/* Measures the part that waits, while one thread has the GPU fill the next, if there is one. */
-static void measure_part(Run *run, const Batch *next)
-{
-    Part *last = &run->parts[run->turn];
+    DeviceMemory copies = device_memory(&run->options->compute);
+    const PoreBatch on_device = send_batch(run, potential, batch, &copies);
+    int64_t octets = copies.on_gpu ? FIRST_LAUNCH_OCTETS : batch->octet_count;
+    int filled = fill_faces(run, batch, &on_device, 0, octets);
 #pragma omp parallel
-    {
 #pragma omp master
-        if (next)
-            start_part(run, &run->parts[run->turn ^= 1], next);
-#pragma omp for schedule(dynamic)
-        for (int g = 0; g < last->on_host.grid_count; g++) {
-            const PoreGrid *grid = &last->grids[g];
-            measure(run, &last->on_host, grid, &last->batch.crystals[grid->host],
-                    last->batch.first + (size_t)grid->host);
+    for (int g = 0; g < batch->grid_count; g++) {
+        if (g == filled) {
+            octets = pp_min(2 * octets, (int64_t)LONGEST_LAUNCH_OCTETS);
+            filled = fill_faces(run, batch, &on_device, g, octets);
         }
+        const PoreGrid *grid = &batch->grids[g];
+#pragma omp task
+        measure(run, batch, grid, &given->crystals[grid->host], given->first + (size_t)grid->host);
     }
-    potential_free(&last->potential);
-    free(last->grids);
-    *last = (Part){.memory = last->memory, .faces = last->faces, .face_room = last->face_room};
+    device_release(&copies);
 }
 
-static void compute_batch(void *self, const Batch *batch)
+static void compute_batch(void *self, const Batch *given)
 {
     Run *run = self;
-    for (size_t i = 0; i < batch->count; i++) {
-        list_add(&run->status, host_status(&batch->crystals[i]));
+    PoreGrid *grids = allocate(given->count, sizeof *grids);
+    Potential potential = potential_create(run->model, given->crystals, given->count);
+    PoreBatch batch = {potential.hosts, potential.atoms,     potential.bin_start,
+                       run->radius,     run->largest_radius, .grids = grids};
+    for (size_t i = 0; i < given->count; i++) {
+        list_add(&run->status, host_status(&given->crystals[i]));
         for (int c = 0; c < PORE_COLUMN_COUNT; c++)
-            run->results[c][batch->first + i] = NAN;
+            run->results[c][given->first + i] = NAN;
+        if (given->crystals[i].count == 0)
+            continue;
+        PoreGrid *grid = &grids[batch.grid_count++];
+        *grid = (PoreGrid){.host = (int)i, .first_octet = batch.octet_count};
+        batch.octet_count +=
+            (int64_t)cut_cell(&given->crystals[i].cell, LONGEST_OCTET, grid->octets);
     }
-    const bool overlaps = run->options->compute.device == DEVICE_GPU;
-    if (overlaps)
-        measure_part(run, batch);
-    else
-        start_part(run, &run->parts[run->turn], batch);
-    if (!overlaps || batch->ends_slab)
-        measure_part(run, NULL);
+    if (batch.grid_count)
+        measure_grids(run, given, &potential, &batch);
+    potential_free(&potential);
+    free(grids);
 }
 
 /* Returns that of each type of atom. */
@@ -291,8 +278,7 @@ void store_pores(Stream *stream, const Model *model, PoreOptions *options)
     write_table(stream, &run);
     for (int c = 0; c < PORE_COLUMN_COUNT; c++)
         free(run.results[c]);
-    device_release(&run.parts[0].memory);
-    device_release(&run.parts[1].memory);
+    device_release(&run.memory);
     free(run.radius);
     free(run.sizes);
     list_free(&run.status);

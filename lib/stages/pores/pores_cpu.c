@@ -58,13 +58,13 @@ static void fill_octet(const PoreBatch *batch, const PoreGrid *grid, const int o
     }
 }
 
-static void fill_faces(const PoreBatch *batch)
+static void fill_faces(const PoreBatch *batch, int64_t from, int64_t end)
 {
 #pragma omp parallel for schedule(dynamic)
-    for (int64_t first = 0; first < batch->octet_count; first += RUN) {
+    for (int64_t first = from; first < end; first += RUN) {
         Trail trail;
         trail.grid = NULL;
-        for (int64_t number = first; number < first + RUN && number < batch->octet_count;
+        for (int64_t number = first; number < first + RUN && number < end;
              number++) {
             int octet[3];
             const PoreGrid *grid = locate_octet(batch, number, octet);
