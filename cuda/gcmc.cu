@@ -47,8 +47,8 @@ FORMULA void help(Walker walker, const Chain *chain)
 template <GasKind kind>
 constexpr int RESIDENT_WARPS = (kind == PLAIN_GAS) && (REAL_BITS == 32) ? 16 : 12;
 
-/* A block is one chain, so that none waits for a slower one. The rarer gases share a kernel,
-   which is quicker to compile: blurred molecules, rigid or not, and partnered ones. */
+/* A block is one chain, so that none waits for a slower one. Blurred molecules of every kind share
+   a kernel, which is quicker to compile. */
 template <GasKind kind, bool blurred>
 __global__ void __launch_bounds__(RESIDENT_WARPS<kind> *WARP, 1)
     run_chains(const MappedGuests guests, double *points, const ChainTask *tasks)
@@ -71,9 +71,7 @@ template <GasKind kind>
 void run_kind(const MappedGuests *guests, double *points, const ChainTask *tasks, const int *first)
 {
     constexpr GasKind shared = kind == PLAIN_GAS ? kind : FLEXIBLE_GAS;
-    auto kernel = run_chains<shared, true>;
-    if constexpr (kind != PARTNERED_GAS)
-        kernel = guests->blurred ? kernel : run_chains<kind, false>;
+    const auto kernel = guests->blurred ? run_chains<shared, true> : run_chains<kind, false>;
     const int count = first[kind + 1] - first[kind];
     if (count == 0)
         return;
