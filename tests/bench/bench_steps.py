@@ -55,5 +55,10 @@ def gpu_nitrogen_isotherms(folder):
         folder / "hosts",
     )
     options = "--guest N2 --temperature 77 --relative-pressure 1e-6:0.9:25 --block-pockets"
-    rows, seconds = run_gcmc("nitrogen", folder / "hosts", f"{options} --error 0.02", folder)
+    options += " --error 0.02 --max-moves 1e9"  # or the few slowest would take nearly all the time
+    rows, seconds = run_gcmc("nitrogen", folder / "hosts", options, folder)
     print(f"  {seconds / len(paths):.1f} s a host; {shares(row['status'] for row in rows)}")
+    rough = {
+        row["material"] for row in rows if not row["loading_err"] <= 0.02 * row["loading_mol_kg"]
+    }
+    print(f"  {len(paths) - len(rough)} of {len(paths)} hosts have every error within 2%")

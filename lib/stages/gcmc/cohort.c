@@ -143,6 +143,8 @@ static void add_isotherm(Cohort *cohort, size_t host, const GasState *top)
 
 static void start_flat_run(PointRun *run)
 {
+    run->flat.may_cool = !(run->cohort->options->moves || run->gas->flexible || run->gas->blurred ||
+                           run->point->ions || run->point->partners);
     flat_start(&run->flat, &run->point);
     const size_t count = run->flat.states;
     run->flat_results = allocate(count, sizeof(StateResult));

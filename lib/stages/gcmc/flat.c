@@ -28,6 +28,14 @@ static const double SOME_TURNOVER = 0.5;
 static const double SHORTER_LADDER = 0.93, LONGER_LADDER = 1.04, MUCH_LONGER = 1.08,
                     MOST_MISFIT = 0.15;
 static const double SLOW_GROWTH = 1.3, LEAST_GROWTH = 1.6, MOST_GROWTH = 3, MARGIN = 1.2;
+/* In circuits. By then each chain has been empty or full since it was first placed. */
+static const double LEAST_TURNED = 0.5;
+/* A circuit's moves a rung, times the goal squared: enough to tell a jam by, and too many. */
+static const double TELLING_EFFORT = 6, JAMMED_EFFORT = 120;
+static const double BEFORE_COOLING = 0.6; /* of the most moves, that circuits may then take */
+static const double FIRST_ROUND = 600;    /* moves of each chain, for each rung */
+/* Cooled chains pack closer than those before them, so a round's ladder has room to spare. */
+static const double BELOW_PEAK = 0.85, FIRST_HEADROOM = 1.35, HEADROOM = 1.07, MORE_HEADROOM = 1.15;
 
 static const char TOO_MANY[] = "its box holds more than a flat run's limit of 16384 molecules";
 
@@ -74,7 +82,8 @@ static int flat_chains(const SamplingOptions *options)
 
 static double groups_left(const FlatCourse *course, Point *point)
 {
-    return groups_within(point, move_limit(course->options, USUAL_MOST_MOVES));
+    const double share = course->jammed < 0 && course->phase != FLAT_COOLING ? BEFORE_COOLING : 1;
+    return groups_within(point, share * move_limit(course->options, USUAL_MOST_MOVES));
 }
 
 static double fill_boost(const GasState *state)
@@ -124,10 +133,12 @@ void flat_start(FlatCourse *course, Point **point)
 void flat_free(FlatCourse *course)
 {
     free(course->earlier);
+    cooling_free(&course->cooling);
 }
 
 static bool give_up(const FlatCourse *course, Point *point, const char *cause, StateResult *results)
 {
+    flat_result_free(&results->flat);
     size_t s = 0;
     for (const GasState *state = course->top; state; state = state->below, s++) {
         leave_without_number(&results[s], 1, cause);
@@ -166,16 +177,29 @@ static bool after_filling(FlatCourse *course, Point **point, StateResult *result
     return false;
 }
 
-/* Where chains were dragged, a dense phase may have been missed, so little is cut off at a time. */
-static int rungs_wanted(const Survey *survey)
+/* Where chains were dragged, a dense phase may have been missed, so little is cut off at a time,
+   unless cooling will look there. */
+static int rungs_wanted(const Survey *survey, double jammed)
 {
     const int count = survey->hopeful.count, shorter = (int)(SHORTER_LADDER * count);
-    if (is_too_short(survey, 0))
-        return (int)((likely_rungs(survey, 0) == count ? MUCH_LONGER : LONGER_LADDER) * count) +
+    if (is_too_short(survey, jammed))
+        return (int)((likely_rungs(survey, jammed) == count ? MUCH_LONGER : LONGER_LADDER) *
+                     count) +
                SPARE_RUNGS;
     const int wanted =
-        pp_min(count, end_of_tail(&survey->hopeful, OVERSHOOT, FULL_DEPTH) + SPARE_RUNGS);
-    return survey->turnover[shorter] < SOME_TURNOVER ? pp_max(wanted, shorter) : wanted;
+        pp_min(count, end_of_tail(&survey->hopeful, jammed + OVERSHOOT, FULL_DEPTH) + SPARE_RUNGS);
+    return jammed == 0 && survey->turnover[shorter] < SOME_TURNOVER ? pp_max(wanted, shorter)
+                                                                    : wanted;
+}
+
+static double growth_for(double times)
+{
+    return isinf(times) ? 2 : fmax(LEAST_GROWTH, fmin(MOST_GROWTH, MARGIN * times));
+}
+
+static bool has_seen_little(const FlatCourse *course, const Circuit *circuit)
+{
+    return circuit->all.best.count < likely_rungs(&circuit->survey, course->jammed) / 2;
 }
 
 /* Longer circuits are wasted while the weights or the range are still far off. */
@@ -183,11 +207,9 @@ static void go_round_again(FlatCourse *course, Point **point, const Circuit *cir
                            double times)
 {
     const Survey *survey = &circuit->survey;
-    const bool is_rough =
-        is_too_short(survey, 0) || circuit->all.best.count < likely_rungs(survey, 0) / 2;
-    const double misfit = ladder_misfit(*point, rungs, survey), length = course->length,
-                 growth = isinf(times) ? 2 : fmin(MOST_GROWTH, MARGIN * times);
-    course->length *= is_rough ? SLOW_GROWTH : fmax(LEAST_GROWTH, growth);
+    const bool is_rough = is_too_short(survey, course->jammed) || has_seen_little(course, circuit);
+    const double misfit = ladder_misfit(*point, rungs, survey), length = course->length;
+    course->length *= is_rough ? SLOW_GROWTH : growth_for(times);
     if (rungs > (*point)->ladder.rungs || isinf(times) || misfit > MOST_MISFIT) {
         lay_ladder(point, rungs, survey, 0);
         set_step(course, *point, FLAT_PLACING, length * fmin(0.5, 2 * misfit));
@@ -196,27 +218,102 @@ static void go_round_again(FlatCourse *course, Point **point, const Circuit *cir
     }
 }
 
+static void circuit_free(Circuit *circuit)
+{
+    survey_free(&circuit->survey);
+    macrostates_free(&circuit->all);
+}
+
+static void keep_distribution(const Circuit *circuit, StateResult *results)
+{
+    ln_probabilities(&circuit->all, end_of_tail(&circuit->all.best, 0, FULL_DEPTH), &results->flat);
+}
+
+static void set_cooling_step(FlatCourse *course, Point *point)
+{
+    set_step(course, point, FLAT_COOLING, course->length * cooling_step_share(&course->cooling));
+}
+
+static bool start_round(FlatCourse *course, Point **point, double rungs, StateResult *results)
+{
+    if (rungs > MOST_RUNGS)
+        return give_up(course, *point, TOO_MANY, results);
+    /* Each step is rounded up, and all must fit. */
+    course->length = fmin(course->length, groups_left(course, *point) - COOLING_STEPS);
+    cooling_start_round(&course->cooling, point, (int)rungs + SPARE_RUNGS);
+    set_cooling_step(course, *point);
+    return false;
+}
+
+/* It takes over the last circuit's `all`. */
+static bool start_cooling(FlatCourse *course, Point **point, Circuit *circuit, StateResult *results)
+{
+    const double peak = moments_of(&circuit->all.best, course->jammed).mean,
+                 rungs = FIRST_HEADROOM * fmax(course->peak, (*point)->ladder.rungs);
+    course->cooling = (Cooling){circuit->all, (int)(course->is_settled ? peak : BELOW_PEAK * peak),
+                                course->top->temperature, .goal = goal_of(course->options)};
+    circuit->all = (Macrostates){0};
+    course->phase = FLAT_COOLING;
+    course->length = FIRST_ROUND * rungs / GROUP_MOVES;
+    return start_round(course, point, rungs, results);
+}
+
+static bool after_cooling_step(FlatCourse *course, Point **point, StateResult *results)
+{
+    if (!cooling_end_step(&course->cooling, *point)) {
+        set_cooling_step(course, *point);
+        return false;
+    }
+    Circuit round = {.is_mature = course->cooling.rounds > 1};
+    cooling_results(&course->cooling, &round.all, &round.survey);
+    const double times = assess_circuit(course, *point, &round, results);
+    bool is_done = times <= 1 || groups_left(course, *point) < course->length + COOLING_STEPS;
+    if (is_done) {
+        keep_distribution(&round, results);
+    } else {
+        const int tail = end_of_tail(&round.all.best, OVERSHOOT, FULL_DEPTH);
+        const bool is_cut_short = tail == round.all.best.count;
+        course->length *= is_cut_short ? SLOW_GROWTH : growth_for(times);
+        is_done =
+            start_round(course, point, tail * (is_cut_short ? MORE_HEADROOM : HEADROOM), results);
+    }
+    circuit_free(&round);
+    return is_done;
+}
+
+/* Cooling costs more for a finer goal, so circuits then get more time. */
+static void look_for_jam(FlatCourse *course, Point *point, const Circuit *circuit, double moves)
+{
+    const double effort = moves / point->ladder.rungs * pow(goal_of(course->options), 2);
+    if (course->may_cool && circuit->is_mature && effort > TELLING_EFFORT &&
+        !has_seen_little(course, circuit) && groups_left(course, point) > 2 * course->length)
+        course->jammed = find_jam(course, point, circuit, JAMMED_EFFORT / effort);
+}
+
 static bool after_circuit(FlatCourse *course, Point **point, StateResult *results)
 {
+    const double moves = (double)(moves_of(*point) - course->moves_before);
     Circuit circuit = {macrostates_from(*point),
-                       .for_moves = (double)course->options->moves /
-                                    (double)(moves_of(*point) - course->moves_before)};
+                       .is_mature = (*point)->ladder.turned >= LEAST_TURNED,
+                       .for_moves = (double)course->options->moves / moves};
     circuit.survey = weigh_rungs(*point);
     const Survey *survey = &circuit.survey;
-    const int rungs = course->circuits++ ? rungs_wanted(survey) : survey->hopeful.count;
+    look_for_jam(course, *point, &circuit, moves);
+    const int rungs =
+        course->circuits++ ? rungs_wanted(survey, course->jammed) : survey->hopeful.count;
     const double times = assess_circuit(course, *point, &circuit, results);
-    FlatResult *flat = &results->flat;
     bool is_done = times <= 1 || groups_left(course, *point) < 2 * course->length;
-    if (is_done) {
-        ln_probabilities(&circuit.all, end_of_tail(&circuit.all.best, 0, FULL_DEPTH), flat);
+    if (is_done && course->jammed < 0) {
+        course->is_settled = times > 0 && times <= 1; /* at 0, they had nothing to settle */
+        is_done = start_cooling(course, point, &circuit, results);
+    } else if (is_done) {
+        keep_distribution(&circuit, results);
     } else if (rungs > MOST_RUNGS) {
-        flat_result_free(flat);
         is_done = give_up(course, *point, TOO_MANY, results);
     } else {
         go_round_again(course, point, &circuit, rungs, times);
     }
-    survey_free(&circuit.survey);
-    macrostates_free(&circuit.all);
+    circuit_free(&circuit);
     return is_done;
 }
 
@@ -226,6 +323,8 @@ bool flat_judge(FlatCourse *course, Point **point, StateResult *results)
     blocks_add_chains(&step, *point);
     tune_again(*point, course->guides, &step);
     free(step.sums);
+    if (course->phase == FLAT_COOLING)
+        return after_cooling_step(course, point, results);
     if (course->phase == FLAT_CIRCLING)
         return after_circuit(course, point, results);
     if (course->circuits == 0 && groups_left(course, *point) < 1)

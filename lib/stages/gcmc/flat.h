@@ -2,19 +2,21 @@
 
    The chains that will descend are first driven full, which shows how long the ladder must be. In
    each step after that, the chains of every block together go once round the circuit. Steps grow
-   until the last one meets the goal and agrees with the one before. It alone gives the result. */
+   until the last one meets the goal and agrees with the one before. It alone gives the result.
+   Pressures at which the chains jam are left to rounds of cooling, which grow likewise. */
 #ifndef POREPIPE_GCMC_FLAT_H
 #define POREPIPE_GCMC_FLAT_H
 
-#include "stages/gcmc/macrostates.h"
+#include "stages/gcmc/cooling.h"
 
-typedef enum { FLAT_FILLING, FLAT_PLACING, FLAT_CIRCLING } FlatPhase;
+typedef enum { FLAT_FILLING, FLAT_PLACING, FLAT_CIRCLING, FLAT_COOLING } FlatPhase;
 
 typedef struct {
     /* Given. */
     const SamplingOptions *options;
     const GasState *top; /* the isotherm's highest state, which is the run's own */
     const Guide *guides[MOST_COMPONENTS];
+    bool may_cool; /* it has a goal, and its model and moves hold at any temperature */
 
     FlatPhase phase;
     double length; /* of a step, in groups */
@@ -23,6 +25,9 @@ typedef struct {
     int64_t moves_before; /* this step */
     size_t states;
     Measured *earlier; /* their loadings in the last circuit, from the top down */
+    double jammed;     /* the shift above which the circuits leave loadings to `cooling` */
+    bool is_settled;   /* they met the goal below it */
+    Cooling cooling;
 } FlatCourse;
 
 /* Links each state of a pure gas to the others of its isotherm, and chooses their method. */

@@ -7,6 +7,8 @@
 /* Climbing chains lag below equilibrium, and descending ones above it. Their mean is far nearer to
    it than either: this share of each one's lag is counted as error. */
 static const double LAG_SHARE = 0.2;
+/* Likewise on a plateau, where the climbers jam and the truth lies nearer to the others. */
+static const double PLATEAU_LAG_SHARE = 0.5;
 
 static void add_sums(RungSums *sums, const RungSums *more)
 {
@@ -78,7 +80,7 @@ static Distribution seen_by(Point *point, int way, int skipped)
     return seen;
 }
 
-static void add_times(Distribution *sum, const Distribution *term, double factor)
+void add_times(Distribution *sum, const Distribution *term, double factor)
 {
     for (int n = 0; n < sum->count; n++) {
         sum->ln[n] += factor * term->ln[n];
@@ -86,16 +88,18 @@ static void add_times(Distribution *sum, const Distribution *term, double factor
     }
 }
 
-/* By the jackknife: leaving out a block moves the result by an error over √(blocks − 1). */
-Macrostates macrostates_from(Point *point)
+void blocks_and_ways_free(BlocksAndWays seen)
 {
-    Distribution seen[1 + LOADING_BLOCKS][WAYS]; /* the first leaves no block out */
-    int count = point->ladder.rungs;
-    for (int skipped = -1; skipped < LOADING_BLOCKS; skipped++)
-        for (int way = 0; way < WAYS; way++) {
-            seen[skipped + 1][way] = seen_by(point, way, skipped);
-            count = pp_min(count, seen[skipped + 1][way].count);
-        }
+    for (int i = 0; i < (1 + LOADING_BLOCKS) * WAYS; i++)
+        distribution_free(&seen[i / WAYS][i % WAYS]);
+}
+
+/* Leaving out a block moves the result by an error over √(blocks − 1). */
+Macrostates jackknife(BlocksAndWays seen, double lag_share)
+{
+    int count = seen[0][0].count;
+    for (int i = 0; i < (1 + LOADING_BLOCKS) * WAYS; i++)
+        count = pp_min(count, seen[i / WAYS][i % WAYS].count);
     Macrostates all = {.best = distribution_create(count)};
     for (int way = 0; way < WAYS; way++)
         add_times(&all.best, &seen[0][way], 1.0 / WAYS);
@@ -106,11 +110,43 @@ Macrostates macrostates_from(Point *point)
         add_times(replica, &all.best, 1 + stretch);
         for (int way = 0; way < WAYS; way++) {
             add_times(replica, &seen[block + 1][way], -stretch / WAYS);
-            add_times(replica, &seen[0][way], (block % 2 == way ? LAG_SHARE : -LAG_SHARE) / WAYS);
+            add_times(replica, &seen[0][way], (block % 2 == way ? lag_share : -lag_share) / WAYS);
         }
     }
-    for (int i = 0; i < (1 + LOADING_BLOCKS) * WAYS; i++)
-        distribution_free(&seen[i / WAYS][i % WAYS]);
+    return all;
+}
+
+/* Over a sixteenth of N on each side. */
+static bool is_plateau(const Distribution *distribution, int n)
+{
+    const int apart = 1 + n / 16, middle = pp_min(n, distribution->count - 1 - apart);
+    const double *ln = &distribution->ln[pp_max(middle, 0)];
+    return middle >= apart &&
+           (2 * ln[0] - ln[-apart] - ln[apart]) * n * PLATEAU_SLOPE > apart * apart;
+}
+
+static void count_jamming(Macrostates *all, const Distribution *climbing)
+{
+    double lag = 0;
+    for (int n = 1; n < all->best.count; n++) {
+        if (is_plateau(&all->best, n))
+            lag += climbing->ln[n] - climbing->ln[n - 1] - (all->best.ln[n] - all->best.ln[n - 1]);
+        for (int block = 0; block < LOADING_BLOCKS; block++)
+            all->replica[block].ln[n] +=
+                (block % 2 == GOING_UP ? lag : -lag) * (PLATEAU_LAG_SHARE - LAG_SHARE);
+    }
+}
+
+Macrostates macrostates_from(Point *point)
+{
+    BlocksAndWays seen;
+    for (int skipped = -1; skipped < LOADING_BLOCKS; skipped++)
+        for (int way = 0; way < WAYS; way++)
+            seen[skipped + 1][way] = seen_by(point, way, skipped);
+    Macrostates all = jackknife(seen, LAG_SHARE);
+    if (!point->partners) /* beside which a molecule finds room */
+        count_jamming(&all, &seen[0][GOING_UP]);
+    blocks_and_ways_free(seen);
     return all;
 }
 

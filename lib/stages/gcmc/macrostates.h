@@ -5,6 +5,8 @@
 
 #include "stages/gcmc/sampling.h"
 
+#define PLATEAU_SLOPE 0.25 /* the most ∂ ln N/∂ ln f on a plateau of an isotherm */
+
 typedef struct {
     int count;
     double *ln;     /* of Π, less any constant */
@@ -13,6 +15,13 @@ typedef struct {
 
 Distribution distribution_create(int count);
 void distribution_free(Distribution *distribution);
+/* Over the numbers that `sum` has. */
+void add_times(Distribution *sum, const Distribution *term, double factor);
+
+/* The first leaves out no block, and each other one. */
+typedef Distribution BlocksAndWays[1 + LOADING_BLOCKS][WAYS];
+
+void blocks_and_ways_free(BlocksAndWays seen);
 
 /* The replicas lie about the best one as the truth should: each is about one error from it. */
 typedef struct {
@@ -27,6 +36,8 @@ typedef struct {
 /* Of one way, over all blocks but `skipped`, which may be −1. */
 RungTotal rung_total(Point *point, int rung, int way, int skipped);
 
+/* The mean of the ways, of whose lags `lag_share` is counted as error. */
+Macrostates jackknife(BlocksAndWays seen, double lag_share);
 /* They end below the first number of which the chains have seen too little. */
 Macrostates macrostates_from(Point *point);
 void macrostates_free(Macrostates *all);

@@ -4,15 +4,31 @@
 #include "stages/gcmc/loops.h"
 
 static const double ENOUGH_TURNOVER = 1;
-/* In circuits. By then each chain has been empty or full since it was first placed. */
-static const double LEAST_TURNED = 0.5;
 static const double DRIFTING = 3;         /* standard errors */
 static const double MOST_UNSEEN = 0.05;   /* of a loading that is given at all */
 static const double MOST_ON_A_STEP = 0.1; /* the relative error of a loading that is still ok */
+/* Of shifts: about how well cooling finds one, and the step of the search for a jam. */
+static const double COOLING_PRECISION = 0.07, JAM_STEP = 0.1;
+/* Where fewer exchanges succeed, chains of both ways are forced up their last rungs, and agree on
+   a loading that is too low. */
+static const double SELDOM = 2e-3;
 
 static double shift_of(const FlatCourse *course, const GasState *state)
 {
     return log(state->fugacity[0] / course->top->fugacity[0]);
+}
+
+static double lowest_shift(const FlatCourse *course)
+{
+    const GasState *lowest = course->top;
+    while (lowest->below)
+        lowest = lowest->below;
+    return shift_of(course, lowest);
+}
+
+static Measured whole_loading(const Macrostates *all, double shift)
+{
+    return loading_in(all, shift, (Basin){0, all->best.count});
 }
 
 /* On a step, the goal may be met in the fugacity instead. */
@@ -38,20 +54,57 @@ static double unseen_share(const Circuit *circuit, double shift)
                                         moments_in(hopeful, shift, full).mean;
 }
 
-/* How many times longer the circuit must be for this loading; infinite if that cannot be told. */
+/* How many times longer the circuit must be for this loading, were it steady and in range. */
+static double times_for(const FlatCourse *course, const Circuit *circuit, double shift)
+{
+    const Survey *survey = &circuit->survey;
+    const double error = whole_loading(&circuit->all, shift).error;
+    return fmax(ENOUGH_TURNOVER / survey->turnover[likely_rungs(survey, shift) - 1],
+                course->options->moves || error == 0
+                    ? circuit->for_moves
+                    : pow(error / allowed_error(course, &circuit->all, shift), 2));
+}
+
+static bool is_on_plateau(const FlatCourse *course, const Distribution *distribution, double shift)
+{
+    const double rise =
+        log(moments_of(distribution, shift).mean / moments_of(distribution, shift - JAM_STEP).mean);
+    return basin_of(distribution, shift - JAM_STEP, DESORBING).first == 0 &&
+           rise / JAM_STEP < fmin(PLATEAU_SLOPE, goal_of(course->options) / COOLING_PRECISION);
+}
+
+/* A ladder that was cut at a jam says nothing of what lies above. */
+static bool is_jammed(const FlatCourse *course, Point *point, const Circuit *circuit, double shift,
+                      double times)
+{
+    const Survey *survey = &circuit->survey;
+    return rungs_of(point)[likely_rungs(survey, shift) - 1].success < SELDOM ||
+           (course->jammed < 0 && is_too_short(survey, shift)) ||
+           times_for(course, circuit, shift) > times;
+}
+
+double find_jam(const FlatCourse *course, Point *point, const Circuit *circuit, double times)
+{
+    double shift = 0;
+    while (shift >= lowest_shift(course) && is_on_plateau(course, &circuit->all.best, shift) &&
+           is_on_plateau(course, &circuit->survey.hopeful, shift) &&
+           is_jammed(course, point, circuit, shift, times))
+        shift -= JAM_STEP;
+    return shift;
+}
+
+/* As `times_for`, but infinite if that cannot be told. */
 static double shortfall(const FlatCourse *course, const Circuit *circuit, double shift,
                         Measured now, Measured earlier)
 {
     const Survey *survey = &circuit->survey;
     const double allowed = allowed_error(course, &circuit->all, shift);
-    if (is_too_short(survey, shift) ||
+    if (!circuit->is_mature || is_too_short(survey, shift) ||
         unseen_share(circuit, shift) > goal_of(course->options) / 2 ||
         !(fabs(now.value - earlier.value) <=
           fmax(DRIFTING * hypot(now.error, earlier.error), allowed)))
         return INFINITY;
-    return fmax(ENOUGH_TURNOVER / survey->turnover[likely_rungs(survey, shift) - 1],
-                course->options->moves || now.error == 0 ? circuit->for_moves
-                                                         : pow(now.error / allowed, 2));
+    return times_for(course, circuit, shift);
 }
 
 static void fill_result(const Macrostates *all, double shift, double temperature,
@@ -74,24 +127,28 @@ static double assess_points(FlatCourse *course, Point *point, const Circuit *cir
     size_t s = 0;
     for (const GasState *state = course->top; state; state = state->below, s++) {
         const double shift = shift_of(course, state);
+        const bool is_own = (shift > course->jammed) == (course->phase == FLAT_COOLING);
+        const Status before = results[s].components->status;
         Measured now = {NAN, NAN};
         if (unseen_share(circuit, shift) < MOST_UNSEEN &&
             likely_rungs(&circuit->survey, shift) < circuit->survey.hopeful.count) {
-            now = loading_in(all, shift, (Basin){0, all->best.count});
-            fill_result(all, shift, point->temperature, &results[s]);
+            now = whole_loading(all, shift);
+            fill_result(all, shift, state->temperature, &results[s]);
         } else {
             leave_without_number(&results[s], 1, NULL);
         }
-        const double times = point->ladder.turned < LEAST_TURNED
-                                 ? INFINITY
-                                 : shortfall(course, circuit, shift, now, course->earlier[s]),
+        const double times = shortfall(course, circuit, shift, now, course->earlier[s]),
                      on_a_step =
                          now.error == 0 ? 0 : pow(now.error / (MOST_ON_A_STEP * now.value), 2);
+        /* Cooling hardly moves a loading below the jam, and cannot make up for short circuits. */
+        const bool is_ok =
+            is_own ? times <= 1 && on_a_step <= 1
+                   : course->phase == FLAT_COOLING && before == STATUS_OK && !isnan(now.value);
         results[s].moves = moves_of(point) / (int64_t)course->states;
-        results[s].components->status =
-            times <= 1 && on_a_step <= 1 ? STATUS_OK : STATUS_UNCONVERGED;
+        results[s].components->status = is_ok ? STATUS_OK : STATUS_UNCONVERGED;
         course->earlier[s] = now;
-        most = fmax(most, course->options->moves ? times : fmax(times, on_a_step));
+        if (is_own)
+            most = fmax(most, course->options->moves ? times : fmax(times, on_a_step));
     }
     return most;
 }
@@ -99,15 +156,12 @@ static double assess_points(FlatCourse *course, Point *point, const Circuit *cir
 /* Only the steps among the pressures that were asked for prolong the run. */
 static double assess_loops(const FlatCourse *course, FlatResult *result, bool are_points_ok)
 {
-    const GasState *lowest = course->top;
-    while (lowest->below)
-        lowest = lowest->below;
     double most = 0;
     for (Loop *loop = result->loops; loop < result->loops + result->loop_count; loop++) {
         const double times =
             course->options->moves ? 0 : pow(loop->step_error / goal_of(course->options), 2);
         loop->status = times <= 1 && are_points_ok ? STATUS_OK : STATUS_UNCONVERGED;
-        if (loop->step <= 0 && loop->step >= shift_of(course, lowest))
+        if (loop->step <= course->jammed && loop->step >= lowest_shift(course))
             most = fmax(most, times);
     }
     return most;
@@ -119,5 +173,11 @@ double assess_circuit(FlatCourse *course, Point *point, const Circuit *circuit,
     const double times = assess_points(course, point, circuit, results);
     flat_result_free(&results->flat);
     find_loops(&circuit->all, &results->flat);
-    return fmax(times, assess_loops(course, &results->flat, times <= 1));
+    if (course->phase == FLAT_COOLING) { /* which is too rough to place a step */
+        assess_loops(course, &results->flat, times <= 1 && course->is_settled);
+        return times;
+    }
+    const bool is_built_on = course->jammed < 0 && course->jammed >= lowest_shift(course);
+    return fmax(fmax(times, is_built_on ? times_for(course, circuit, course->jammed) : 0),
+                assess_loops(course, &results->flat, times <= 1));
 }

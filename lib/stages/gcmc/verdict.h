@@ -8,11 +8,16 @@
 typedef struct {
     Macrostates all;
     Survey survey;
+    bool is_mature;   /* the chains have forgotten where they were first put */
     double for_moves; /* how many times longer it must be for --moves */
 } Circuit;
 
+/* Returns the shift above which loadings rise slowly, and are either out of a circuit's reach or
+   would need one over `times` longer. */
+double find_jam(const FlatCourse *course, Point *point, const Circuit *circuit, double times);
+
 /* Fills a result for each state, from the top down, and the top's loops. Returns how many times
-   longer a circuit must be for them all; infinite if that cannot be told. */
+   longer a circuit or round must be for its own states; infinite if that cannot be told. */
 double assess_circuit(FlatCourse *course, Point *point, const Circuit *circuit,
                       StateResult *results);
 
