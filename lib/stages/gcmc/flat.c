@@ -125,6 +125,7 @@ void flat_start(FlatCourse *course, Point **point)
     for (const GasState *state = course->top; state; state = state->below)
         course->states++;
     course->earlier = allocate(course->states, sizeof *course->earlier);
+    course->was_ok = allocate(course->states, sizeof *course->was_ok);
     for (size_t s = 0; s < course->states; s++)
         course->earlier[s].value = NAN;
     set_step(course, made, FLAT_FILLING, course->length = FIRST_GROUPS);
@@ -133,6 +134,7 @@ void flat_start(FlatCourse *course, Point **point)
 void flat_free(FlatCourse *course)
 {
     free(course->earlier);
+    free(course->was_ok);
     cooling_free(&course->cooling);
 }
 

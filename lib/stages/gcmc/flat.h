@@ -25,6 +25,7 @@ typedef struct {
     int64_t moves_before; /* this step */
     size_t states;
     Measured *earlier; /* their loadings in the last circuit, from the top down */
+    bool *was_ok;      /* likewise, in the last before any cooling */
     double jammed;     /* the shift above which the circuits leave loadings to `cooling` */
     bool is_settled;   /* they met the goal below it */
     Cooling cooling;

@@ -7,6 +7,7 @@ static const double ENOUGH_TURNOVER = 1;
 static const double DRIFTING = 3;         /* standard errors */
 static const double MOST_UNSEEN = 0.05;   /* of a loading that is given at all */
 static const double MOST_ON_A_STEP = 0.1; /* the relative error of a loading that is still ok */
+static const double STILL_OK = 2; /* times too short, for a loading that cooling only touched */
 /* Of shifts: about how well cooling finds one, and the step of the search for a jam. */
 static const double COOLING_PRECISION = 0.07, JAM_STEP = 0.1;
 /* Where fewer exchanges succeed, chains of both ways are forced up their last rungs, and agree on
@@ -128,7 +129,6 @@ static double assess_points(FlatCourse *course, Point *point, const Circuit *cir
     for (const GasState *state = course->top; state; state = state->below, s++) {
         const double shift = shift_of(course, state);
         const bool is_own = (shift > course->jammed) == (course->phase == FLAT_COOLING);
-        const Status before = results[s].components->status;
         Measured now = {NAN, NAN};
         if (unseen_share(circuit, shift) < MOST_UNSEEN &&
             likely_rungs(&circuit->survey, shift) < circuit->survey.hopeful.count) {
@@ -141,9 +141,11 @@ static double assess_points(FlatCourse *course, Point *point, const Circuit *cir
                      on_a_step =
                          now.error == 0 ? 0 : pow(now.error / (MOST_ON_A_STEP * now.value), 2);
         /* Cooling hardly moves a loading below the jam, and cannot make up for short circuits. */
-        const bool is_ok =
-            is_own ? times <= 1 && on_a_step <= 1
-                   : course->phase == FLAT_COOLING && before == STATUS_OK && !isnan(now.value);
+        const bool is_ok = is_own ? times <= 1 && on_a_step <= 1
+                                  : course->phase == FLAT_COOLING && course->was_ok[s] &&
+                                        fmax(times, on_a_step) <= STILL_OK;
+        if (course->phase != FLAT_COOLING)
+            course->was_ok[s] = is_ok;
         results[s].moves = moves_of(point) / (int64_t)course->states;
         results[s].components->status = is_ok ? STATUS_OK : STATUS_UNCONVERGED;
         course->earlier[s] = now;
