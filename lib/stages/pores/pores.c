@@ -18,8 +18,8 @@
 static const double LONGEST_OCTET = 1; /* Å */
 static const double OCTETS_A_SECOND = 2e5;
 enum { MOST_OCTETS = 1 << 23, GPU_BATCH_OCTETS = 1 << 23, THREAD_BATCH_OCTETS = 1 << 17 };
-/* The host waits for a batch's first launch, so that is short. Each is twice the last. */
-enum { FIRST_LAUNCH_OCTETS = 1 << 17, LONGEST_LAUNCH_OCTETS = 1 << 19 };
+/* The host waits for a batch's first launch, so that is short. */
+enum { FIRST_LAUNCH_OCTETS = 1 << 19, LAUNCH_OCTETS = 1 << 20 };
 
 USE_KERNELS(PoreKernels, pores);
 
@@ -137,20 +137,28 @@ static void measure_grids(Run *run, const Batch *given, const Potential *potenti
 {
     DeviceMemory copies = device_memory(&run->options->compute);
     const PoreBatch on_device = send_batch(run, potential, batch, &copies);
-    int64_t octets = copies.on_gpu ? FIRST_LAUNCH_OCTETS : batch->octet_count;
-    int filled = fill_faces(run, batch, &on_device, 0, octets);
+    int filled = fill_faces(run, batch, &on_device, 0,
+                            copies.on_gpu ? FIRST_LAUNCH_OCTETS : batch->octet_count);
 #pragma omp parallel
 #pragma omp master
     for (int g = 0; g < batch->grid_count; g++) {
-        if (g == filled) {
-            octets = pp_min(2 * octets, (int64_t)LONGEST_LAUNCH_OCTETS);
-            filled = fill_faces(run, batch, &on_device, g, octets);
-        }
+        if (g == filled)
+            filled = fill_faces(run, batch, &on_device, g, LAUNCH_OCTETS);
         const PoreGrid *grid = &batch->grids[g];
 #pragma omp task
         measure(run, batch, grid, &given->crystals[grid->host], given->first + (size_t)grid->host);
     }
     device_release(&copies);
+}
+
+static int octets_of(const PoreGrid *grid)
+{
+    return grid->octets[0] * grid->octets[1] * grid->octets[2];
+}
+
+static int largest_first(const void *left, const void *right)
+{
+    return octets_of(right) - octets_of(left);
 }
 
 static void compute_batch(void *self, const Batch *given)
@@ -167,9 +175,13 @@ static void compute_batch(void *self, const Batch *given)
         if (given->crystals[i].count == 0)
             continue;
         PoreGrid *grid = &grids[batch.grid_count++];
-        *grid = (PoreGrid){.host = (int)i, .first_octet = batch.octet_count};
-        batch.octet_count +=
-            (int64_t)cut_cell(&given->crystals[i].cell, LONGEST_OCTET, grid->octets);
+        grid->host = (int)i;
+        cut_cell(&given->crystals[i].cell, LONGEST_OCTET, grid->octets);
+    }
+    qsort(grids, (size_t)batch.grid_count, sizeof *grids, largest_first);
+    for (PoreGrid *grid = grids; grid < grids + batch.grid_count; grid++) {
+        grid->first_octet = batch.octet_count;
+        batch.octet_count += octets_of(grid);
     }
     if (batch.grid_count)
         measure_grids(run, given, &potential, &batch);
