@@ -64,7 +64,7 @@ __global__ void __launch_bounds__(RESIDENT_WARPS<kind> *WARP, 1)
     if (place_in_crew() > 0)
         help(walker_for(&guests, point, task.chain, own, crew), &chains_of(point)[task.chain]);
     else
-        run_chain(&guests, point, task.chain, own, blurred, &trials, crew);
+        run_chain(&guests, point, task.chain, own, blurred, &trials, crew, nullptr);
 }
 
 template <GasKind kind>

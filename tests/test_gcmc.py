@@ -137,6 +137,18 @@ def test_an_empty_box_holds_the_gas(device, guest, temperature, fugacity):
         assert_same_heat(row, KJ_MOL * temperature, 0)
 
 
+def test_a_wide_box_is_as_dense_as_a_narrow_one(device):
+    """A CPU meets only the nearby atoms of the wide one."""
+    run = "gcmc --mixture Ar:0.7,Kr:0.3 --temperature 220 --fugacity 200bar --cutoff 6.5 --box"
+    narrow, wide = (
+        table(f"{run} {edge} --error 0.005 --device {device} | reduce") for edge in (22, 33)
+    )
+    assert column(wide, "molecules_per_cell") / 33**3 == pytest.approx(
+        column(narrow, "molecules_per_cell") / 22**3, rel=4 * 0.005 * np.sqrt(2)
+    )
+    assert column(wide, "molecules_per_cell").sum() > 150
+
+
 TWINS = {
     "CH4": "site twin 148 3.73 0 0 0 0",
     "N2": "site mid 0 0 0.964 0 0 0\n"

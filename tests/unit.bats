@@ -28,6 +28,10 @@ load helpers
     "$BIN/../tests/unit/guest_pairs" "$TESTDATA/mixture.ff"
 }
 
+@test "forces in a wide, skew box are those of a sum over all pairs" {
+    "$BIN/../tests/unit/wide_box"
+}
+
 @test "auto passes over a busy GPU and says so, and batches follow the free memory" {
     run -1 --separate-stderr "$BIN/../tests/unit/cards"
     [[ $output == 'cpu ('*$'\ngpu (card 1)\ngpu (card 2)' ]]

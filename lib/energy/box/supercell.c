@@ -6,6 +6,8 @@
 
 #include <stdlib.h>
 
+enum { MOST_ACROSS = 32 };
+
 /* α times the cutoff, and the last wave's length over 2α. Both parts of the sum are then cut where
    they have fallen below 1e-3; with the shift, and the self-energy of the same waves, the energy
    of a liquid is good to 1e-4. */
@@ -84,6 +86,18 @@ Cell supercell_edges(const Supercell *box, const Cell *mapped)
     return edges;
 }
 
+double box_width(const Supercell *box, int axis)
+{
+    const double normal[3] = {box->to_fraction[0][axis], box->to_fraction[1][axis],
+                              box->to_fraction[2][axis]};
+    return 1 / sqrt(dot(normal, normal));
+}
+
+int cutoffs_across(const Supercell *box, int axis, double cutoff)
+{
+    return (int)fmin(box_width(box, axis) / cutoff, MOST_ACROSS);
+}
+
 static double last_wave(const Supercell *box)
 {
     return 2 * box->alpha * EWALD_REACH;
@@ -118,11 +132,8 @@ void *plan_waves(Supercell *box, Precision precision)
 {
     /* Every pair is looked at anyway, so the longest cutoff that fits saves waves for nothing. */
     box->coulomb_cutoff = INFINITY;
-    for (int k = 0; k < 3; k++) {
-        const double normal[3] = {box->to_fraction[0][k], box->to_fraction[1][k],
-                                  box->to_fraction[2][k]};
-        box->coulomb_cutoff = fmin(box->coulomb_cutoff, 0.5 / sqrt(dot(normal, normal)));
-    }
+    for (int k = 0; k < 3; k++)
+        box->coulomb_cutoff = fmin(box->coulomb_cutoff, box_width(box, k) / 2);
     box->alpha = EWALD_REACH / box->coulomb_cutoff;
     box->coulomb_shift = erfc(EWALD_REACH) / box->coulomb_cutoff;
     box->wave_count =

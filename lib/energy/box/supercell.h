@@ -12,6 +12,10 @@ Supercell supercell_for(const Cell *cell, const Cell *mapped, const Model *model
 /* With those edges, and no cells. */
 Supercell supercell_of(const Cell *edges);
 Cell supercell_edges(const Supercell *box, const Cell *mapped);
+/* Between the two faces that an edge joins. */
+double box_width(const Supercell *box, int axis);
+/* The number of slices, each at least `cutoff` wide, for a search of neighbours. */
+int cutoffs_across(const Supercell *box, int axis, double cutoff);
 
 /* Sets the Ewald sum's numbers, and returns a new array of its waves in that precision. */
 void *plan_waves(Supercell *box, Precision precision);

@@ -4,7 +4,7 @@
 
 #include "energy/energy.h"
 #include "energy/grid/spline.h"
-#include "energy/rigid/plan.h"
+#include "energy/rigid/tiles.h"
 
 /* The waves' forces change slowly, so they act once in this many steps, that much harder. The
    motion stays symplectic (Tuckerman, Berne and Martyna, J. Chem. Phys. 97, 1990, 1992). */
@@ -51,6 +51,8 @@ FORMULA void fractions_of(const double normal[3][3], const Rigid *molecule, cons
 /* The sites that a molecule lacks repeat its first, and meet nothing. */
 FORMULA void place_sites(const Bodies *bodies, const Flock *flock)
 {
+    if (has_tiles(flock))
+        sort_into_tiles(flock);
     EACH_IN_CREW (m, flock->count) {
         const Rigid *molecule = &flock->molecules[m];
         const Body *body = &bodies->bodies[molecule->species];
@@ -64,9 +66,11 @@ FORMULA void place_sites(const Bodies *bodies, const Flock *flock)
             fractions_of(flock->normal, molecule, arm, fraction);
             UNROLL
             for (int k = 0; k < 3; k++)
-                work_array(flock, s, SITE_PLACE + k)[m] = fraction[k];
+                work_array(flock, s, SITE_PLACE + k)[slot_of(flock, m)] = fraction[k];
         }
     }
+    for (int i = 0; has_tiles(flock) && i < 3 * flock->gas->most_sites; i++)
+        bound_tiles(flock, i / 3, i % 3, work_array(flock, i / 3, SITE_PLACE + i % 3));
 }
 
 /* The force is `push` times the vector from the other site. */
@@ -217,9 +221,12 @@ FORMULA reals meet_all(const Flock *flock, const PairRules *rules, int first, in
             meet_sites(flock, rules, pair, &own, b, has_own_box ? molecule->first_met : start,
                        has_own_box ? molecule->end_met : pp_min(end, first_reacting), false,
                        charged, with_energy);
-            if (TEAM == 1)
-                meet_sites(flock, rules, pair, &own, b, pp_max(start, first_reacting), end, true,
-                           charged, with_energy);
+            for (int from = pp_max(start, first_reacting), to; TEAM == 1 && from < end; from = to) {
+                to = has_tiles(flock) ? pp_min((from / LANES + 1) * LANES, end) : end;
+                if (!has_tiles(flock) ||
+                    may_meet(flock, tile_at(flock, a, first), tile_at(flock, b, from)))
+                    meet_sites(flock, rules, pair, &own, b, from, to, true, charged, with_energy);
+            }
         }
     }
     UNROLL
@@ -374,7 +381,7 @@ FORMULA void sum_forces(const Bodies *bodies, const Flock *flock, int m)
         fractions_of(flock->to_map, molecule, arm, fraction);
         UNROLL
         for (int k = 0; k < 3; k++)
-            force[k] = flock->gas ? work_array(flock, s, SITE_FORCE + k)[m] : 0;
+            force[k] = flock->gas ? work_array(flock, s, SITE_FORCE + k)[slot_of(flock, m)] : 0;
         energy += add_host(bodies, flock, site, fraction, force);
         UNROLL
         for (int k = 0; k < 3; k++) {

@@ -47,6 +47,8 @@ enum {
 
 enum { LARGEST_CREW = 16 };
 
+typedef struct Tiles Tiles; /* see tiles.h */
+
 /* Molecules that one crew moves: all those of a box, or a few that ignore each other. On a GPU, a
    few small boxes of a pure gas without charges may share one. */
 typedef struct {
@@ -57,6 +59,7 @@ typedef struct {
     HostMaps maps;
     Rigid *molecules;
     void *work;
+    Tiles *tiles; /* or NULL */
     int count, capacity, crew;
     int ends[MOST_COMPONENTS]; /* of each species in turn, if they meet */
 

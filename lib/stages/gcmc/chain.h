@@ -160,19 +160,28 @@ SELDOM_FORMULA double checked_energy(const Walker walker)
     return whole_energy(&walker) + whole_correction(&walker);
 }
 
+/* For a group's insertions and trials. */
+FORMULA bool has_room(const Walker *walker)
+{
+    return walker->count + 2 * GROUP_MOVES <= walker->capacity &&
+           (!has_columns(walker) ||
+            walker->columns->most + GROUP_MOVES <= walker->columns->capacity);
+}
+
 /* Where `may_blur` is a constant false, the correction takes no registers. */
 FORMULA void run_chain(const MappedGuests *guests, Point *point, int index, GasKind kind,
-                       bool may_blur, GroupTrials *trials, Crew crew)
+                       bool may_blur, GroupTrials *trials, Crew crew, Columns *columns)
 {
     Chain *const chain = &chains_of(point)[index];
     Walker walker = walker_for(guests, point, index, kind, crew);
     walker.blurred &= may_blur;
+    walker.columns = columns;
     const bool abreast = TEAM > 1 && walker.plain && !may_blur && !is_on_ladder(&walker);
     if (chain->next_store)
         move_house(&walker, chain);
     uint32_t group = chain->group;
     int moves = 0;
-    while (group < chain->pause && walker.count + 2 * GROUP_MOVES <= walker.capacity) {
+    while (group < chain->pause && has_room(&walker)) {
         if (is_on_ladder(&walker))
             place_window(point, index, group, &trials->window);
         const GroupPlan plan = plan_group(&walker, index, group, chain->boost, &trials->window);

@@ -4,6 +4,7 @@
 #define POREPIPE_GCMC_ENERGIES_H
 
 #include "energy/grid/spline.h"
+#include "stages/gcmc/columns.h"
 #include "stages/gcmc/waves.h"
 
 /* For one member alone. */
@@ -58,7 +59,9 @@ FORMULA double whole_energy(const Walker *walker)
             field(walker, HOST_ENERGY)[slot] = own;
         total += members_sum(own);
     }
-    for (int slot = 1; slot < walker->count; slot++) {
+    for (int slot = 0; has_columns(walker) && slot < walker->count; slot++)
+        total += team_sum(meet_columns(walker, slot, slot, INFINITY)) / 2;
+    for (int slot = 1; !has_columns(walker) && slot < walker->count; slot++) {
         Part part = whole_loop();
         total += team_sum(as_energy(meet(walker, slot, slot, NOBODY, INFINITY, &part)));
     }

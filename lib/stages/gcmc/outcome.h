@@ -58,8 +58,10 @@ FORMULA bool meet_move(const Walker *walker, int leaving, int coming, int count,
     UNROLL_ON_GPU(1)
     for (int slot = coming != NOBODY ? coming : leaving; slot != NOBODY;
          slot = slot == coming ? leaving : NOBODY) {
-        const Total pairs =
-            meet(walker, slot, count, leaving, slot == coming ? hopeless : INFINITY, &part);
+        const real enough = slot == coming ? hopeless : INFINITY;
+        const Total pairs = has_columns(walker)
+                                ? as_total(meet_columns(walker, slot, leaving, enough))
+                                : meet(walker, slot, count, leaving, enough, &part);
         if (slot != coming) {
             shares->all -= pairs;
             continue;
@@ -163,6 +165,10 @@ FORMULA int take_move(Walker *walker, int leaving, int coming, uint32_t choice, 
         if (to != NOBODY)
             walker->tallies[to].count++;
     }
+    if (has_columns(walker) && leaving != NOBODY)
+        change_column(walker, leaving, -1);
+    if (has_columns(walker) && coming != NOBODY)
+        change_column(walker, coming, 1);
     if (leaving == NOBODY) {
         leaving = walker->ions + choose_below(choice, walker->count - walker->ions + 1);
         copy_molecule(walker, walker->count++, leaving);

@@ -7,6 +7,8 @@
 
 enum { NOBODY = -1 };
 
+typedef struct Columns Columns; /* see columns.h */
+
 /* A chain while a team runs it. Every member has the same copy. */
 typedef struct {
     const MappedGuests *guests;
@@ -27,6 +29,7 @@ typedef struct {
     bool blurred; /* see blur.h */
     const Partners *partners;
     Crew crew;
+    Columns *columns; /* or NULL */
 } Walker;
 
 FORMULA Walker walker_for(const MappedGuests *guests, Point *point, int index, GasKind kind,
@@ -69,7 +72,8 @@ FORMULA Walker walker_for(const MappedGuests *guests, Point *point, int index, G
                            index % LOADING_BLOCKS * BLOCK_SERIES,
                            gas->blurred,
                            kind == PARTNERED_GAS ? point->partners : NULL,
-                           crew};
+                           crew,
+                           NULL};
     return walker;
 }
 
