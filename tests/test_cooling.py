@@ -61,3 +61,4 @@ def test_a_crowded_single_file_has_takahashis_loadings(tmp_path, device):
         error = row["loading_err"] / row["loading_mol_kg"]
         assert row["status"] == "ok" and error <= 0.02
         assert row["molecules_per_cell"] == pytest.approx(right, rel=max(3 * error, 0.01))
+    assert np.isnan(rows[-1]["qst_kJ_mol"])  # cooling gives none

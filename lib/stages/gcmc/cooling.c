@@ -5,19 +5,16 @@
 #include <stdlib.h>
 
 enum { HOLD = SETTLING_STEPS, COLDEST = HOLD + LEG_STEPS, LAST = COOLING_STEPS - 1 };
-enum { COOLING, WARMING };
 enum { DELETING = 7 }; /* see Rung */
 
 static const double HOTTER = 8;                               /* times the run's temperature */
 static const double SETTLING_SHARE = 0.12, HOLD_SHARE = 0.18; /* of a round */
 static const float SHIFT_SHARE = 0.5f;
 static const double FIRST_BOOST = 3; /* over an ideal gas's */
-/* Trends take in this many windows on each side, or else this many times the goal's share of N.
-   Later rounds are less noisy, and narrow that, since it rounds off the end of a plateau. */
-static const double WINDOWS_SMOOTHED = 4, GOALS_SMOOTHED = 3, NARROWING = 0.8, NARROWEST = 0.5;
-/* The legs lag on opposite sides, but both freeze a little short of the best packing. So most of
-   their lag is counted as error. */
-static const double LAG_SHARE = 0.8;
+/* Trends take in this many windows on each side, or else this share of N. Later rounds are less
+   noisy, and narrow both. */
+static const double WINDOWS_SMOOTHED = 4, SHARE_SMOOTHED = 0.06, NARROWING = 0.8, NARROWEST = 0.5;
+static const double STRAINED = 20;         /* kT below the peak of ln Π */
 static const double ENOUGH_EXCHANGES = 30; /* of a chain, in the hold */
 
 static double temperature_in(const Cooling *cooling, int step)
@@ -32,28 +29,19 @@ static double colder_after(const Cooling *cooling, int step)
     return 1 / temperature_in(cooling, step + 1) - 1 / temperature_in(cooling, step);
 }
 
-static void free_round(Cooling *cooling)
-{
-    blocks_and_ways_free(cooling->seen);
-    distribution_free(&cooling->smoother);
-    free(cooling->turnover);
-}
-
 void cooling_start_round(Cooling *cooling, Point **point, int count)
 {
     const bool is_first = cooling->rounds == 0;
-    free_round(cooling);
-    for (int i = 0; i < (1 + LOADING_BLOCKS) * WAYS; i++)
-        cooling->seen[i / WAYS][i % WAYS] = distribution_create(count);
-    cooling->smoother = distribution_create(count);
-    cooling->turnover = allocate((size_t)count, sizeof *cooling->turnover);
+    cooling->turnover = reallocate(cooling->turnover, (size_t)count, sizeof *cooling->turnover);
     cooling->step = 0;
     lay_ladder(point, count, NULL, 0);
     Point *made = *point;
     const double span = count - cooling->first;
     const double narrowed = fmax(NARROWEST, pow(NARROWING, cooling->rounds++));
-    cooling->smoothing = (Smoothing){1 + narrowed * WINDOWS_SMOOTHED * span / made->chains,
-                                     narrowed * GOALS_SMOOTHED * cooling->goal};
+    integrals_free(&cooling->integrals);
+    integrals_start(&cooling->integrals, cooling->first, count,
+                    (Smoothing){1 + narrowed * WINDOWS_SMOOTHED * span / made->chains,
+                                narrowed * SHARE_SMOOTHED});
     made->temperature = (float)temperature_in(cooling, 0);
     if (is_first) /* or the windows of the two ways would stand in pairs */
         made->ladder.turned += 0.25 / made->chains;
@@ -87,33 +75,6 @@ static double weight_in(const Cooling *cooling, int way)
            2;
 }
 
-static void add_step(const Cooling *cooling, const Trend *trends, int seen, double weight,
-                     Distribution *sum)
-{
-    sum->count = pp_min(sum->count, pp_max(seen, cooling->first + 1));
-    double energy = 0, boost = 0;
-    for (int n = cooling->first + 1; n < sum->count; n++) {
-        energy += trends[n - 1].energy;
-        boost += trends[n - 1].boost;
-        sum->ln[n] -= weight * energy + (cooling->step == HOLD ? boost : 0);
-        if (cooling->step == COLDEST)
-            sum->energy[n] = energy;
-    }
-}
-
-static void add_replicas(Cooling *cooling, Point *point, Trend *trends)
-{
-    const double weight[WAYS] = {weight_in(cooling, COOLING), weight_in(cooling, WARMING)};
-    const Smoothing own = cooling->smoothing, more = {2 * own.least, 2 * own.share};
-    int seen = find_trends(point, cooling->first, more, -1, trends);
-    add_step(cooling, trends, seen, (weight[COOLING] + weight[WARMING]) / WAYS, &cooling->smoother);
-    for (int skipped = -1; skipped < LOADING_BLOCKS; skipped++) {
-        seen = find_trends(point, cooling->first, own, skipped, trends);
-        for (int way = 0; way < WAYS; way++)
-            add_step(cooling, trends, seen, weight[way], &cooling->seen[skipped + 1][way]);
-    }
-}
-
 static void note_turnover(Cooling *cooling, Point *point, const Trend *trends)
 {
     const double groups = tallies_of(point, 0)->sums.samples;
@@ -129,8 +90,10 @@ bool cooling_end_step(Cooling *cooling, Point *point)
 {
     Trend *trends = allocate((size_t)point->ladder.rungs, sizeof *trends);
     if (cooling->step >= HOLD)
-        add_replicas(cooling, point, trends);
-    find_trends(point, cooling->first, cooling->smoothing, -1, trends);
+        integrals_add(&cooling->integrals, point,
+                      (StepRole){{weight_in(cooling, COOLING), weight_in(cooling, WARMING)},
+                                 cooling->step == HOLD});
+    find_trends(point, cooling->first, cooling->integrals.smoothing, -1, trends);
     if (cooling->step == HOLD)
         note_turnover(cooling, point, trends);
     const double colder = cooling->step < LAST ? colder_after(cooling, cooling->step) : 0;
@@ -150,24 +113,33 @@ bool cooling_end_step(Cooling *cooling, Point *point)
 
 static void put_on(const Distribution *cold, int first, Distribution *above)
 {
-    for (int n = 0; n < above->count; n++) {
+    for (int n = 0; n < above->count; n++)
         above->ln[n] += cold->ln[pp_min(n, first)];
-        above->energy[n] += cold->energy[pp_min(n, first)];
-    }
 }
 
-/* What twice the smoothing would change counts as error. */
+/* Far past the peak, chains are so strained that their noise could pass for another phase. */
+static void cut_off_strain(Macrostates *all)
+{
+    double highest = -INFINITY;
+    int count = 0;
+    for (int n = 0; n < all->best.count; n++) {
+        highest = fmax(highest, all->best.ln[n]);
+        if (all->best.ln[n] > highest - STRAINED)
+            count = pp_min(n + 2 + WINDOW_REACH, all->best.count);
+    }
+    all->best.count = count;
+    for (int block = 0; block < LOADING_BLOCKS; block++)
+        all->replica[block].count = count;
+}
+
 void cooling_results(Cooling *cooling, Macrostates *all, Survey *survey)
 {
-    *all = jackknife(cooling->seen, LAG_SHARE);
-    const int count = all->best.count;
-    for (int block = 0; block < LOADING_BLOCKS; block++) {
-        const double sign = block / WAYS % 2 ? 1 : -1;
-        add_times(&all->replica[block], &cooling->smoother, sign);
-        add_times(&all->replica[block], &all->best, -sign);
+    *all = integrals_result(&cooling->integrals);
+    for (int block = 0; block < LOADING_BLOCKS; block++)
         put_on(&cooling->cold.replica[block], cooling->first, &all->replica[block]);
-    }
     put_on(&cooling->cold.best, cooling->first, &all->best);
+    cut_off_strain(all);
+    const int count = all->best.count;
     *survey = (Survey){distribution_create(count),
                        copy_of(cooling->turnover, (size_t)count, sizeof(double))};
     add_times(&survey->hopeful, &all->best, 1);
@@ -175,6 +147,7 @@ void cooling_results(Cooling *cooling, Macrostates *all, Survey *survey)
 
 void cooling_free(Cooling *cooling)
 {
-    free_round(cooling);
+    integrals_free(&cooling->integrals);
+    free(cooling->turnover);
     macrostates_free(&cooling->cold);
 }

@@ -6,8 +6,8 @@
 #ifndef POREPIPE_GCMC_COOLING_H
 #define POREPIPE_GCMC_COOLING_H
 
+#include "stages/gcmc/integrals.h"
 #include "stages/gcmc/rungs.h"
-#include "stages/gcmc/trends.h"
 
 /* A round's steps: some to settle and tune, the hold, and one at each temperature of each leg. */
 enum { SETTLING_STEPS = 4, LEG_STEPS = 24, COOLING_STEPS = SETTLING_STEPS + 1 + 2 * LEG_STEPS };
@@ -16,14 +16,11 @@ typedef struct {
     /* Given. */
     Macrostates cold; /* from circuits, and used up to rung `first` */
     int first;
-    double temperature, goal;
+    double temperature;
 
     int rounds, step; /* that have begun; and within the last */
-    Smoothing smoothing;
-    /* From `first` up. The ways are cooling and warming. */
-    BlocksAndWays seen;
-    Distribution smoother; /* like the mean of the ways, but smoothed twice as widely */
-    double *turnover;      /* as a Survey's */
+    Integrals integrals;
+    double *turnover; /* as a Survey's */
 } Cooling;
 
 /* Starts a round on a ladder of `count` rungs. It may move the point. */

@@ -31,7 +31,7 @@ static const double SLOW_GROWTH = 1.3, LEAST_GROWTH = 1.6, MOST_GROWTH = 3, MARG
 /* In circuits. By then each chain has been empty or full since it was first placed. */
 static const double LEAST_TURNED = 0.5;
 /* A circuit's moves a rung, times the goal squared: enough to tell a jam by, and too many. */
-static const double TELLING_EFFORT = 6, JAMMED_EFFORT = 120;
+static const double TELLING_EFFORT = 6, JAMMED_EFFORT = 120, ROUGH_GOAL = 0.02;
 static const double BEFORE_COOLING = 0.6; /* of the most moves, that circuits may then take */
 static const double FIRST_ROUND = 600;    /* moves of each chain, for each rung */
 /* Cooled chains pack closer than those before them, so a round's ladder has room to spare. */
@@ -242,7 +242,8 @@ static bool start_round(FlatCourse *course, Point **point, double rungs, StateRe
         return give_up(course, *point, TOO_MANY, results);
     /* Each step is rounded up, and all must fit. */
     course->length = fmin(course->length, groups_left(course, *point) - COOLING_STEPS);
-    cooling_start_round(&course->cooling, point, (int)rungs + SPARE_RUNGS);
+    cooling_start_round(&course->cooling, point,
+                        (int)fmax(rungs, HEADROOM * course->cooling.first) + SPARE_RUNGS);
     set_cooling_step(course, *point);
     return false;
 }
@@ -253,7 +254,7 @@ static bool start_cooling(FlatCourse *course, Point **point, Circuit *circuit, S
     const double peak = moments_of(&circuit->all.best, course->jammed).mean,
                  rungs = FIRST_HEADROOM * fmax(course->peak, (*point)->ladder.rungs);
     course->cooling = (Cooling){circuit->all, (int)(course->is_settled ? peak : BELOW_PEAK * peak),
-                                course->top->temperature, .goal = goal_of(course->options)};
+                                .temperature = course->top->temperature};
     circuit->all = (Macrostates){0};
     course->phase = FLAT_COOLING;
     course->length = FIRST_ROUND * rungs / GROUP_MOVES;
@@ -286,7 +287,8 @@ static bool after_cooling_step(FlatCourse *course, Point **point, StateResult *r
 /* Cooling costs more for a finer goal, so circuits then get more time. */
 static void look_for_jam(FlatCourse *course, Point *point, const Circuit *circuit, double moves)
 {
-    const double effort = moves / point->ladder.rungs * pow(goal_of(course->options), 2);
+    const double effort =
+        moves / point->ladder.rungs * pow(fmin(goal_of(course->options), ROUGH_GOAL), 2);
     if (course->may_cool && circuit->is_mature && effort > TELLING_EFFORT &&
         !has_seen_little(course, circuit) && groups_left(course, point) > 2 * course->length)
         course->jammed = find_jam(course, point, circuit, JAMMED_EFFORT / effort);

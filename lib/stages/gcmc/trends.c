@@ -91,6 +91,11 @@ static bool find_trend(const Rung *rungs, const SeenRung *seen, const SeenRung *
     return true;
 }
 
+double width_at(Smoothing smoothing, int n)
+{
+    return fmax(smoothing.least, smoothing.share * n);
+}
+
 int find_trends(Point *point, int first, Smoothing smoothing, int skipped, Trend *trends)
 {
     SeenRung *seen = allocate((size_t)point->ladder.rungs, sizeof *seen);
@@ -98,7 +103,7 @@ int find_trends(Point *point, int first, Smoothing smoothing, int skipped, Trend
     Trend trend = {.boost = rungs_of(point)[first].boost};
     for (int n = first; n < point->ladder.rungs; n++) {
         trend.exchanges = 0; /* with no trend of its own, a rung has the rest of the one below */
-        double width = fmax(smoothing.least, smoothing.share * n);
+        double width = width_at(smoothing, n);
         while (n < end && width < 2 * end &&
                !find_trend(rungs_of(point), seen, seen + count, n, width, &trend))
             width *= WIDER;

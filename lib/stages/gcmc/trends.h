@@ -9,6 +9,8 @@ typedef struct {
     double least, share;
 } Smoothing;
 
+double width_at(Smoothing smoothing, int n);
+
 /* Each is for the step from N to N + 1. */
 typedef struct {
     double energy;    /* ∂U/∂N, in K */

@@ -132,8 +132,13 @@ static double assess_points(FlatCourse *course, Point *point, const Circuit *cir
         Measured now = {NAN, NAN};
         if (unseen_share(circuit, shift) < MOST_UNSEEN &&
             likely_rungs(&circuit->survey, shift) < circuit->survey.hopeful.count) {
+            const Uptake before = *results[s].components;
             now = whole_loading(all, shift);
             fill_result(all, shift, state->temperature, &results[s]);
+            if (course->phase == FLAT_COOLING) { /* whose frozen chains tell no heat */
+                results[s].components->heat = is_own ? NAN : before.heat;
+                results[s].components->heat_error = is_own ? NAN : before.heat_error;
+            }
         } else {
             leave_without_number(&results[s], 1, NULL);
         }
