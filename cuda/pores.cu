@@ -14,7 +14,8 @@ struct Octet {
 
 /* Each thread finds the atoms near an octet. Their number varies widely, so the warp then takes the
    octets in turn, a thread to each face. */
-__global__ void __launch_bounds__(WARP) fill_octets(const __grid_constant__ PoreBatch batch, int64_t from, int64_t end)
+__global__ void __launch_bounds__(WARP)
+    fill_octets(const __grid_constant__ PoreBatch batch, int64_t from, int64_t end)
 {
     __shared__ Octet octet;
     __shared__ Nearby nearby;

@@ -17,15 +17,15 @@ void integrals_start(Integrals *integrals, int first, int count, Smoothing smoot
 {
     *integrals = (Integrals){first, smoothing, .smoother = distribution_create(count)};
     for (int i = 0; i < VIEWS; i++) {
-        integrals->smooth[i / WAYS][i % WAYS] = distribution_create(count);
-        integrals->sharp[i / WAYS][i % WAYS] = distribution_create(count);
+        integrals->smooth.of[i / WAYS][i % WAYS] = distribution_create(count);
+        integrals->sharp.of[i / WAYS][i % WAYS] = distribution_create(count);
     }
 }
 
 void integrals_free(Integrals *integrals)
 {
-    blocks_and_ways_free(integrals->smooth);
-    blocks_and_ways_free(integrals->sharp);
+    blocks_and_ways_free(&integrals->smooth);
+    blocks_and_ways_free(&integrals->sharp);
     distribution_free(&integrals->smoother);
 }
 
@@ -52,8 +52,8 @@ void integrals_add(Integrals *integrals, Point *point, StepRole role)
     const int first = integrals->first;
     const Smoothing own = integrals->smoothing;
     for (int skipped = -1; skipped < LOADING_BLOCKS; skipped++) {
-        add_trends(point, first, own, skipped, role, integrals->smooth[skipped + 1], WAYS);
-        add_trends(point, first, SHARP, skipped, role, integrals->sharp[skipped + 1], WAYS);
+        add_trends(point, first, own, skipped, role, integrals->smooth.of[skipped + 1], WAYS);
+        add_trends(point, first, SHARP, skipped, role, integrals->sharp.of[skipped + 1], WAYS);
     }
     role.weight[0] = (role.weight[COOLING] + role.weight[WARMING]) / WAYS;
     add_trends(point, first, (Smoothing){2 * own.least, 2 * own.share}, -1, role,
@@ -68,7 +68,7 @@ static double rise_at(const Distribution *distribution, int n)
 /* Marks the rungs that smoothing would mix with a corner. */
 static bool *find_corners(const Integrals *integrals)
 {
-    const Distribution *ways = integrals->smooth[0];
+    const Distribution *ways = integrals->smooth.of[0];
     const int count = integrals->smoother.count;
     bool *is_near = allocate((size_t)count, sizeof *is_near);
     for (int n = integrals->first + 1; n < count; n++) {
@@ -100,9 +100,9 @@ Macrostates integrals_result(Integrals *integrals)
 {
     bool *is_near = find_corners(integrals);
     for (int i = 0; i < VIEWS; i++)
-        sharpen(&integrals->smooth[i / WAYS][i % WAYS], &integrals->sharp[i / WAYS][i % WAYS],
+        sharpen(&integrals->smooth.of[i / WAYS][i % WAYS], &integrals->sharp.of[i / WAYS][i % WAYS],
                 is_near);
-    Macrostates all = jackknife(integrals->smooth, LAG_SHARE);
+    Macrostates all = jackknife(&integrals->smooth, LAG_SHARE);
     sharpen(&integrals->smoother, &all.best, is_near);
     for (int block = 0; block < LOADING_BLOCKS; block++) {
         const double sign = block / WAYS % 2 ? 1 : -1;

@@ -88,29 +88,30 @@ void add_times(Distribution *sum, const Distribution *term, double factor)
     }
 }
 
-void blocks_and_ways_free(BlocksAndWays seen)
+void blocks_and_ways_free(BlocksAndWays *seen)
 {
     for (int i = 0; i < (1 + LOADING_BLOCKS) * WAYS; i++)
-        distribution_free(&seen[i / WAYS][i % WAYS]);
+        distribution_free(&seen->of[i / WAYS][i % WAYS]);
 }
 
 /* Leaving out a block moves the result by an error over √(blocks − 1). */
-Macrostates jackknife(BlocksAndWays seen, double lag_share)
+Macrostates jackknife(const BlocksAndWays *seen, double lag_share)
 {
-    int count = seen[0][0].count;
+    int count = seen->of[0][0].count;
     for (int i = 0; i < (1 + LOADING_BLOCKS) * WAYS; i++)
-        count = pp_min(count, seen[i / WAYS][i % WAYS].count);
+        count = pp_min(count, seen->of[i / WAYS][i % WAYS].count);
     Macrostates all = {.best = distribution_create(count)};
     for (int way = 0; way < WAYS; way++)
-        add_times(&all.best, &seen[0][way], 1.0 / WAYS);
+        add_times(&all.best, &seen->of[0][way], 1.0 / WAYS);
     const double stretch = sqrt(LOADING_BLOCKS - 1);
     for (int block = 0; block < LOADING_BLOCKS; block++) {
         Distribution *replica = &all.replica[block];
         *replica = distribution_create(count);
         add_times(replica, &all.best, 1 + stretch);
         for (int way = 0; way < WAYS; way++) {
-            add_times(replica, &seen[block + 1][way], -stretch / WAYS);
-            add_times(replica, &seen[0][way], (block % 2 == way ? lag_share : -lag_share) / WAYS);
+            add_times(replica, &seen->of[block + 1][way], -stretch / WAYS);
+            add_times(replica, &seen->of[0][way],
+                      (block % 2 == way ? lag_share : -lag_share) / WAYS);
         }
     }
     return all;
@@ -142,11 +143,11 @@ Macrostates macrostates_from(Point *point)
     BlocksAndWays seen;
     for (int skipped = -1; skipped < LOADING_BLOCKS; skipped++)
         for (int way = 0; way < WAYS; way++)
-            seen[skipped + 1][way] = seen_by(point, way, skipped);
-    Macrostates all = jackknife(seen, LAG_SHARE);
+            seen.of[skipped + 1][way] = seen_by(point, way, skipped);
+    Macrostates all = jackknife(&seen, LAG_SHARE);
     if (!point->partners) /* beside which a molecule finds room */
-        count_jamming(&all, &seen[0][GOING_UP]);
-    blocks_and_ways_free(seen);
+        count_jamming(&all, &seen.of[0][GOING_UP]);
+    blocks_and_ways_free(&seen);
     return all;
 }
 

@@ -18,10 +18,11 @@ void distribution_free(Distribution *distribution);
 /* Over the numbers that `sum` has. */
 void add_times(Distribution *sum, const Distribution *term, double factor);
 
-/* The first leaves out no block, and each other one. */
-typedef Distribution BlocksAndWays[1 + LOADING_BLOCKS][WAYS];
+typedef struct {
+    Distribution of[1 + LOADING_BLOCKS][WAYS]; /* all the blocks, and then all but each in turn */
+} BlocksAndWays;
 
-void blocks_and_ways_free(BlocksAndWays seen);
+void blocks_and_ways_free(BlocksAndWays *seen);
 
 /* The replicas lie about the best one as the truth should: each is about one error from it. */
 typedef struct {
@@ -37,7 +38,7 @@ typedef struct {
 RungTotal rung_total(Point *point, int rung, int way, int skipped);
 
 /* The mean of the ways, of whose lags `lag_share` is counted as error. */
-Macrostates jackknife(BlocksAndWays seen, double lag_share);
+Macrostates jackknife(const BlocksAndWays *seen, double lag_share);
 /* They end below the first number of which the chains have seen too little. */
 Macrostates macrostates_from(Point *point);
 void macrostates_free(Macrostates *all);

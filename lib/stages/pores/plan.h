@@ -51,7 +51,8 @@ typedef struct {
 
 /* Only the CPU has those after the first. */
 typedef struct {
-    /* Of the octets from `from` to before `end`. It may leave NaN for faces that are narrower than WIDE_FACE. */
+    /* Of the octets from `from` to before `end`. It may leave NaN for faces that are narrower than
+     * WIDE_FACE. */
     void (*fill_faces)(const PoreBatch *batch, int64_t from, int64_t end);
     /* Fills those of them that may be as wide as `least`. */
     void (*fill_narrower)(const PoreBatch *batch, const PoreGrid *grid, float least);

@@ -64,8 +64,7 @@ static void fill_faces(const PoreBatch *batch, int64_t from, int64_t end)
     for (int64_t first = from; first < end; first += RUN) {
         Trail trail;
         trail.grid = NULL;
-        for (int64_t number = first; number < first + RUN && number < end;
-             number++) {
+        for (int64_t number = first; number < first + RUN && number < end; number++) {
             int octet[3];
             const PoreGrid *grid = locate_octet(batch, number, octet);
             fill_octet(batch, grid, octet, WIDE_FACE, &trail);
