@@ -67,10 +67,13 @@ FORMULA void change_column(const Walker *walker, int slot, int change)
     Columns *columns = walker->columns;
     const int column = column_of(walker, slot);
     const Walker view = column_view(walker, column);
-    const int place = place_in_column(walker, &view, slot), from = place + (change < 0);
+    const int place = place_in_column(walker, &view, slot);
     for (int which = COMPONENT; which < ORIENTATION; which += which == COMPONENT ? CENTRE : 1) {
         real *values = field(&view, which);
-        memmove(&values[from + change], &values[from], (size_t)(view.count - from) * sizeof(real));
+        for (int i = place + 1; change < 0 && i < view.count; i++)
+            values[i - 1] = values[i];
+        for (int i = view.count; change > 0 && i > place; i--)
+            values[i] = values[i - 1];
         if (change > 0)
             values[place] = field(walker, which)[slot];
     }
