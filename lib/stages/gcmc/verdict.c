@@ -119,6 +119,18 @@ static void fill_result(const Macrostates *all, double shift, double temperature
     }
 }
 
+/* Cooled chains all freeze a little short of the best packing, which their scatter cannot show. */
+static void widen_errors(StateResult *result, Measured loading, double least_share)
+{
+    const double least = least_share * loading.value;
+    for (int block = 0; block < LOADING_BLOCKS && loading.error < least; block++)
+        result->components->per_cell[block] =
+            loading.value + (block % 2 ? least : -least) * sqrt(LOADING_BLOCKS - 1);
+    for (Branch branch = 0; branch < BRANCHES; branch++)
+        result->branch_error[branch] =
+            fmax(result->branch_error[branch], least_share * result->branch[branch]);
+}
+
 /* A loading whose peak the chains have not reached has no number. */
 static double assess_points(FlatCourse *course, Point *point, const Circuit *circuit,
                             StateResult *results)
@@ -138,6 +150,7 @@ static double assess_points(FlatCourse *course, Point *point, const Circuit *cir
             if (course->phase == FLAT_COOLING) { /* whose frozen chains tell no heat */
                 results[s].components->heat = is_own ? NAN : before.heat;
                 results[s].components->heat_error = is_own ? NAN : before.heat_error;
+                widen_errors(&results[s], now, is_own ? goal_of(course->options) / 2 : 0);
             }
         } else {
             leave_without_number(&results[s], 1, NULL);
