@@ -3,9 +3,13 @@
 from dataclasses import dataclass
 from math import hypot
 
-from support import SHARED, table
+import numpy as np
+from support import SHARED, Crystal, read_rows, shell, table
 
 STUDENT = 2.776  # RASPA3's intervals are 95% ones, from five blocks
+SODIUM_LTA = "raspa3-examples/6_mc_adsorption_co2_in_lta4a_sodium"
+# RASPA3 3.0.29's whole run of it, with its standard error. reference/frozen_sodium.txt has its ions.
+FROZEN_LOADING = 48.64, 0.36 / STUDENT
 
 
 @dataclass
@@ -43,7 +47,7 @@ EXAMPLES = {
     ),
     # From short runs of RASPA3 3.0.29.
     "raspa3-examples/11_mc_adsorption_of_co2_in_cu_btc": Example({"CO2": (2.75, 0.13)}),
-    "raspa3-examples/6_mc_adsorption_co2_in_lta4a_sodium": Example({}),
+    SODIUM_LTA: Example({}),
     # gRASPA's own 29.2 and 1.23 come from changes of identity that do not balance where the box has
     # no krypton. These are RASPA3's, on the same model with no such move.
     "graspa-examples/XeKr-Mixture": Example(
@@ -55,12 +59,30 @@ EXAMPLES = {
 }
 
 
+def in_a_cell(row):
+    """The molecules, and their error."""
+    molecules = row["molecules_per_cell"]
+    return molecules, molecules * row["loading_err"] / row["loading_mol_kg"]
+
+
+def among_ions(positions, scratch, options):
+    """The row of Na-LTA's pipe, with a crystal that has its ions at these places."""
+    pipe = shell(f"pore-raspa --print {options} {{}}", SHARED / "published" / SODIUM_LTA).stdout
+    importer, rest = pipe.split("|", 1)
+    shell(f"{importer} -o bare.h5", cwd=scratch)
+    bare = Crystal.from_stream(scratch / "bare.h5")
+    fractions = np.vstack([bare.fractions, positions @ np.linalg.inv(bare.cell)])
+    Crystal(bare.cell, [*bare.elements, *["Na"] * 96], fractions).write_cssr(scratch / "ions.cssr")
+    rest = rest.replace("--count 96", "--keep-places")
+    return read_rows(shell(f"cssr2h5 ions.cssr | {rest}", cwd=scratch).stdout)[0]
+
+
 def compare(name, options):
     """Our table, with each loading a cell beside theirs, if they have one."""
     example = EXAMPLES[name]
     rows = table(f"pore-raspa {{}} {options}", SHARED / "published" / name)
     for row in rows:
-        row["error"] = row["molecules_per_cell"] * row["loading_err"] / row["loading_mol_kg"]
+        row["error"] = in_a_cell(row)[1]
         if example.loadings:
             theirs, interval = (x / example.cells for x in example.loadings[row["guest"]])
             apart = row["molecules_per_cell"] - theirs

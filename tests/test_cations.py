@@ -102,6 +102,39 @@ def test_a_zeolite_keeps_its_aluminium_and_its_ions_are_placed_anew(folder):
     assert "pipe it through cations" in refusal(uncharged, folder / "plain.cssr")
 
 
+def test_kept_ions_stay_where_the_file_has_them_and_become_mobile(folder):
+    (folder / "more.ff").write_text("base trappe-zeo\nelement Ca 120 3.0 1.6\n")
+    _, made, _ = cations(folder, "CHA", "--forcefield more.ff --ion Ca,Na --count 2 --si-al 1")
+    mixed = np.random.default_rng(0).permutation(len(made.elements))
+    Crystal(made.cell, np.array(made.elements)[mixed], made.fractions[mixed]).write_cssr(
+        folder / "own.cssr"
+    )
+    run = "cssr2h5 own.cssr | cations --forcefield more.ff --keep-places --ion"
+    shell(f"{run} Na,Ca -o kept.h5", cwd=folder)
+    kept = Crystal.from_stream(folder / "kept.h5")
+    for ion in "Na", "Ca":
+        given, found = (
+            np.sort(x.fractions[np.array(x.elements) == ion], axis=0) for x in (made, kept)
+        )
+        assert found == pytest.approx(given, abs=1e-9)
+    with h5py.File(folder / "kept.h5") as file:
+        assert (file["atoms/mobile"][:] == np.isin(kept.elements, ["Na", "Ca"])).all()
+    assert abs(kept.charges.sum()) < 1e-9
+
+
+@pytest.mark.parametrize(
+    ("lost", "words"),
+    [(0, "is 0.9 A from"), (1, "still has -0.8 e"), (3, "no Na to keep"), (39, "but its ions")],
+)
+def test_ions_that_overlap_or_are_missing_are_not_kept(folder, lost, words):
+    _, made, _ = cations(folder, "CHA", "--ion Na --si-al 3")
+    made.fractions[-3] = made.fractions[0] + 0.9 * np.linalg.inv(made.cell)[0]
+    rest = slice(-3, None) if lost == 39 else slice(39 - lost)
+    path = Crystal(made.cell, made.elements[rest], made.fractions[rest]).write_cssr(folder / "x")
+    run = "cssr2h5 --allow-overlaps {} | cations --ion Na --keep-places >/dev/null"
+    assert words in refusal(run, path)
+
+
 def test_any_charged_host_takes_ions_of_their_own_valence(folder):
     host = FRAMEWORKS["MIL-47"].crystal()
     host.charges -= (2 + host.charges.sum()) / len(host.charges)
@@ -127,6 +160,9 @@ def test_silica_gets_no_ions_and_its_labels_mean_what_they_did(folder):
         ("CHA", "--ion sodium", 2, "not 'sodium'"),
         ("CHA", "--ion Na,na --count 1", 2, "twice"),
         ("CHA", "--ion Na --count 1,2", 2, "a number for each"),
+        ("CHA", "--ion Na --keep-places --si-al 3", 2, "cannot be given with --si-al"),
+        ("CHA", "--ion Na --keep-places --count 3", 2, "cannot be given with --count"),
+        ("CHA", "--ion Na,Na2 --keep-places", 2, "one --ion of each element"),
         ("CHA", "--ion K --si-al 3", 1, "no parameters for the element K"),
         ("CHA", "--ion Na --si-al 3 --count 2", 1, "still has -0.8 e"),
         ("CHA", "--ion Na --si-al 5000", 1, "no whole number of aluminium"),

@@ -147,3 +147,17 @@ def test_ions_stay_still_without_charges_and_count_towards_a_limit(folder):
     mixture = ",".join(f"{name}:{0.4 if name == 'He' else 0.1}" for name in names)
     run = f"gcmc --mixture {mixture} --pressure 1bar {{}} >/dev/null"
     assert "past the limit of 8" in refusal(run, folder / "host.h5")
+
+
+def test_an_ion_that_starts_high_up_a_wall_slides_down(folder, device):
+    (folder / "wide.ff").write_text("ion-pair Na O 150 4\nion-pair K O 150 4\n")
+    inside = np.vstack([HOST.fractions, HOST.fractions + [1.5 / EDGE, 0, 0]])
+    Crystal(HOST.cell, ["O", "O", "Na", "K"], inside, [*HOST.charges, ION, ION]).write_cssr(
+        folder / "walled.cssr"
+    )
+    kept = "cssr2h5 --allow-overlaps walled.cssr | cations --forcefield model.ff --ion Na,K"
+    run = f"{GCMC} --forcefield wide.ff --guest Ar --pressure 1 --max-moves 1e5 --keep-molecules"
+    shell(f"{kept} --keep-places | {run} --device {device} -o slid.h5", cwd=folder)
+    with h5py.File(folder / "slid.h5") as file:
+        gaps = file["molecules/sites/position"][:2][:, None] - HOST.positions
+    assert np.linalg.norm((gaps + EDGE / 2) % EDGE - EDGE / 2, axis=2).min() > 3

@@ -2,10 +2,13 @@
 
 import json
 import shutil
+from math import hypot
+from pathlib import Path
 
 import h5py
+import numpy as np
 import pytest
-from raspa_examples import EXAMPLES, compare
+from raspa_examples import EXAMPLES, FROZEN_LOADING, SODIUM_LTA, among_ions, compare, in_a_cell
 from support import TESTDATA, Crystal, read_rows, refusal, shell, table
 
 INPUT = (TESTDATA / "raspa2/simulation.input").read_text().replace("../dialects/", "")
@@ -216,6 +219,32 @@ def test_every_published_folder_is_translated(shared, name):
 def test_a_published_folder_gives_its_own_programs_loadings(shared, name, device):
     for row in compare(name, f"--error 0.02 --device {device}"):
         assert row["status"] == "ok" and abs(row["errors_apart"]) < 3.5, row
+
+
+@pytest.mark.slow
+def test_from_the_ions_that_raspa_froze_the_loading_is_raspas(shared, tmp_path, device):
+    ions = np.loadtxt(Path(__file__).parent / "reference/frozen_sodium.txt")
+    row = among_ions(ions, tmp_path, f"--error 0.02 --device {device}")
+    (ours, error), (theirs, their_error) = in_a_cell(row), FROZEN_LOADING
+    assert row["status"] == "ok" and abs(ours - theirs) < 3.5 * hypot(error, their_error)
+
+
+def test_created_ions_are_annealed_with_a_warning(shared):
+    done = shell("pore-raspa --print {}", shared / "published" / SODIUM_LTA)
+    assert "--ion Na --count 96" in done.stdout and "placed by annealing" in done.stderr
+
+
+def test_the_moving_part_of_a_host_keeps_its_places_unless_it_overlaps(shared, tmp_path):
+    given = shared / "published/graspa-examples/CO2_NaX_Zeolite"
+    done = shell("pore-raspa --print {}", given)
+    assert "--ion Na --count 55" in done.stdout and "A from O; so the ions" in done.stderr
+    for path in given.iterdir():
+        shutil.copyfile(path, tmp_path / path.name)
+    annealing = done.stdout.split("|")[:2]
+    shell(f"{'|'.join(annealing)} | h5export -o {{}}", tmp_path / "NaX_Al55.cif")
+    done = shell("pore-raspa --print {}", tmp_path)
+    assert "--ion Na --keep-places" in done.stdout and "annealing" not in done.stderr
+    assert table("pore-raspa --max-moves 1e4 {}", tmp_path)[0]["molecules_per_cell"] > 0
 
 
 @pytest.mark.parametrize(("host", "guests"), [("auto", 12.0), ("auto", 9.0), (9.0, "auto")])

@@ -1,6 +1,7 @@
 #include "model/ions.h"
 
 #include "base/memory.h"
+#include "crystal/bonds.h"
 #include "crystal/chemistry.h"
 #include "model/typing.h"
 #include "model/zeolite.h"
@@ -8,6 +9,8 @@
 #include <string.h>
 
 enum { HALOGENS = 17 };
+
+static const double CLOSEST = 1.3; /* Å, from an ion to any atom */
 
 bool may_be_ion(int element)
 {
@@ -29,6 +32,24 @@ const HostType *ion_type(const ForceField *field, const Ion *ion, Fault *fault)
     const bool found = forcefield_assign(field, &alone, &type, fault);
     list_free(&alone.labels);
     return found ? &field->hosts[type] : NULL;
+}
+
+bool ions_have_room(const Crystal *crystal, const char *advice, Fault *fault)
+{
+    Binned binned = bin_atoms(crystal);
+    bool sound = true;
+    for (size_t i = 0; sound && i < crystal->count; i++) {
+        if (!is_mobile(crystal, i))
+            continue;
+        for (Search near = search_near(&binned, &crystal->position[3 * i], CLOSEST);
+             sound && search_next(&near);)
+            sound =
+                (size_t)near.index == i ||
+                REFUSE(fault, 0, "an ion of %s is %.2g A from %s; %s", list_at(&crystal->labels, i),
+                       near.distance, list_at(&crystal->labels, (size_t)near.index), advice);
+    }
+    binned_free(&binned);
+    return sound;
 }
 
 int model_add_ion(Model *model, const Ion *ion, const HostType *type)

@@ -16,6 +16,8 @@ bool may_be_ion(int element);
 int valence_of(int element);
 /* The host type that an atom of it takes, or NULL with the cause. */
 const HostType *ion_type(const ForceField *field, const Ion *ion, Fault *fault);
+/* Whether no mobile ion is on top of another atom. The cause ends with `advice`. */
+bool ions_have_room(const Crystal *crystal, const char *advice, Fault *fault);
 /* Returns its species. It meets guests as its host type does. */
 int model_add_ion(Model *model, const Ion *ion, const HostType *type);
 

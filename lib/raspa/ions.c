@@ -1,5 +1,7 @@
 /* Extra-framework ions: RASPA's components of a fixed number, and gRASPA's moving parts of a host.
-   The tool cations places them anew. */
+ */
+#include "model/ions.h"
+#include "base/memory.h"
 #include "base/number.h"
 #include "base/textfile.h"
 #include "model/zeolite.h"
@@ -15,7 +17,7 @@ static const char MOVES[] = "*Translation*Probability *Reinsertion*Probability R
 static void add_ions(Translation *made, const char *type, double count)
 {
     add_option(&made->cations, "--ion", type);
-    add_option(&made->cations, "--count", lasting("%.0f", count));
+    add_option(&made->ion_counts, "--count", lasting("%.0f", count));
 }
 
 static void translate_component(Translation *made, int c)
@@ -59,7 +61,7 @@ static double next_value(TextFile *file, const char *key)
 /* It must be every atom of one element, each by itself. */
 static void translate_host_part(Translation *made, int part)
 {
-    const Crystal *crystal = &made->crystal;
+    Crystal *crystal = &made->crystal;
     const char *path = lasting("%s/Framework_Component_%d.def", made->input.folder, part);
     TextFile file;
     Fault fault;
@@ -82,6 +84,10 @@ static void translate_host_part(Translation *made, int part)
         fail("%s: this moving part of the host cannot be modelled; only all of a zeolite's ions of "
              "one element can move",
              path);
+    if (!crystal->mobile)
+        crystal->mobile = allocate(crystal->count, sizeof *crystal->mobile);
+    for (size_t i = 0; i < crystal->count; i++)
+        crystal->mobile[i] |= crystal->element[i] == crystal->element[first];
     const char *label = list_at(&crystal->labels, first);
     int length = (int)strlen(label);
     while (length > 1 && strchr("0123456789", label[length - 1]))
@@ -128,13 +134,32 @@ static void check_oxygens(Translation *made)
              "RASPA2 only with ModifyOxygensConnectedToAluminium");
 }
 
+/* The ions seldom leave the pattern that they start in, so a crystal's own is part of the state. */
+static void translate_places(Translation *made, bool are_created)
+{
+    Fault fault = {0};
+    if (!are_created && ions_have_room(&made->crystal, "so ", &fault)) {
+        list_add(&made->cations, "--keep-places");
+        return;
+    }
+    for (size_t i = 0; i < made->ion_counts.count; i++)
+        list_add(&made->cations, list_at(&made->ion_counts, i));
+    tell("warning: %sthe ions are placed by annealing; RASPA's stay in the pattern that they first "
+         "freeze in, and its loadings can differ by several percent",
+         fault.cause);
+}
+
 void translate_ions(Translation *made)
 {
     for (int c = 0; c < made->input.component_count; c++)
         if (made->components[c].role == ION)
             translate_component(made, c);
+    const bool are_created = made->cations.count > 0;
     translate_host_parts(made);
     check_oxygens(made);
-    if (made->cations.count && !made->has_charges)
+    if (!made->cations.count)
+        return;
+    if (!made->has_charges)
         fail("%s: ions cannot be modelled without the host's charges", made->input.path);
+    translate_places(made, are_created);
 }

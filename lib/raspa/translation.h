@@ -27,6 +27,7 @@ typedef struct {
 
     TextList importer;         /* the tool, its file and any options */
     TextList cations, sampler; /* their own options; none for cations if there are no ions */
+    TextList ion_counts;       /* more for cations, unless the ions keep their places */
     TextList model, lines; /* the last two's options for it, and a force field to lay over them */
 } Translation;
 

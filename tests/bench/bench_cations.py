@@ -4,6 +4,7 @@ import time
 
 import numpy as np
 from loadings import DEVICE
+from raspa_examples import SODIUM_LTA, in_a_cell
 from support import SHARED, column, shell, table
 
 SEEDS = range(5)
@@ -15,7 +16,7 @@ RASPA2_RESULT = 36.11, 1.63
 
 def sodium_lta(folder, device, seed, changes="# none\n"):
     """RASPA3's example, from its files to a table, with the sodalite cages closed to CO2."""
-    (example,) = (SHARED / "published/raspa3-examples").glob("6_*")
+    example = SHARED / "published" / SODIUM_LTA
     (folder / "changes.ff").write_text(changes)
     model = f"--seed {seed} --forcefield {{}} --forcefield {{}}"
     started = time.perf_counter()
@@ -25,8 +26,7 @@ def sodium_lta(folder, device, seed, changes="# none\n"):
         example / "LTA4A.cif",
         *[example, folder / "changes.ff"] * 2,
     )
-    seconds, count = time.perf_counter() - started, row["molecules_per_cell"]
-    error = count * row["loading_err"] / row["loading_mol_kg"]
+    seconds, (count, error) = time.perf_counter() - started, in_a_cell(row)
     print(
         f"  seed {seed}: {seconds:.2f} s, {row['moves']:.3g} moves, {count:.2f} +- {error:.2f} a "
         f"cell, heat {row['qst_kJ_mol']:.1f} +- {row['qst_err']:.1f}, {row['status']}"

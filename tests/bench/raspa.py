@@ -85,13 +85,13 @@ def write_model(stream, guests, folder):
     }
 
 
-def simulate(system, components, cycles, folder, settling=0):
+def simulate(system, components, cycles, folder, settling=0, seed=1):
     """Returns RASPA's output."""
     simulation = {
         "SimulationType": "MonteCarlo",
         "NumberOfCycles": cycles,
         "NumberOfInitializationCycles": settling,
-        "RandomSeed": 1,
+        "RandomSeed": seed,
         "PrintEvery": 10**9,
         "ForceField": ".",
         "Systems": [system],

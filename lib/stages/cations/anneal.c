@@ -3,7 +3,6 @@
 #include "stages/cations/anneal.h"
 
 #include "base/memory.h"
-#include "crystal/bonds.h"
 #include "energy/grid/maps.h"
 #include "stages/cations/dice.h"
 
@@ -21,7 +20,6 @@ static const double HOST_SPACING = 0.27, PAIR_SPACING = 0.45;
 static const double HOT = 5000, WARM = 300, COLD = 10, QUENCH_SHARE = 0.1;
 static const double SHORTEST_STEP = 0.02, LONGEST_STEP = 4; /* Å */
 static const double MOST_REPULSION = 20000; /* K, of a node that an ion may jump to */
-static const double CLOSEST = 1.3;          /* Å, from an ion to any atom */
 
 typedef struct {
     int kind;
@@ -190,23 +188,6 @@ static void cool(Annealer *annealer, const IonOrder *order)
     }
 }
 
-static bool keep_their_distance(const Crystal *host, size_t first, Fault *fault)
-{
-    Binned binned = bin_atoms(host);
-    bool sound = true;
-    for (size_t i = first; sound && i < host->count; i++)
-        for (Search near = search_near(&binned, &host->position[3 * i], CLOSEST);
-             sound && search_next(&near);)
-            sound = (size_t)near.index == i ||
-                    REFUSE(fault, 0,
-                           "an ion of %s came to rest %.2g A from %s; the force field must make "
-                           "them repel",
-                           list_at(&host->labels, i), near.distance,
-                           list_at(&host->labels, (size_t)near.index));
-    binned_free(&binned);
-    return sound;
-}
-
 bool anneal_ions(Crystal *host, const IonOrder *order, const size_t *counts, uint64_t key,
                  Compute compute, Fault *fault)
 {
@@ -240,5 +221,5 @@ bool anneal_ions(Crystal *host, const IonOrder *order, const size_t *counts, uin
         free(annealer.openings[k].nodes);
     free(annealer.ions);
     device_release(&memory);
-    return sound && keep_their_distance(host, framework.count, fault);
+    return sound;
 }

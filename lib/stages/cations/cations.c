@@ -8,6 +8,7 @@
 #include "stages/cations/aluminium.h"
 #include "stages/cations/anneal.h"
 #include "stages/cations/balance.h"
+#include "stages/cations/own_ions.h"
 #include "stream/attribute.h"
 #include "stream/history.h"
 
@@ -50,27 +51,13 @@ static bool measure(void *self, const Outline *material, Cost *cost, Fault *faul
     return material->atoms == 0 || check_volume(material->cell, fault);
 }
 
-/* Ions that an earlier run added are placed anew, and so are a zeolite's own of the same element.
- */
-static Crystal framework_of(const Crystal *crystal, const IonOrder *order)
-{
-    const bool has_loose_ions = crystal->count && is_zeolite(crystal);
-    uint8_t *loose = allocate(crystal->count, sizeof *loose);
-    for (size_t i = 0; i < crystal->count; i++) {
-        loose[i] = is_mobile(crystal, i);
-        for (int k = 0; has_loose_ions && k < order->kind_count; k++)
-            loose[i] |= crystal->element[i] == order->kinds[k].element;
-    }
-    const Crystal framework = crystal_without(crystal, loose);
-    free(loose);
-    return framework;
-}
-
-static bool prepare(const Run *run, Job *job)
+static bool prepare(const Run *run, const Crystal *given, Job *job)
 {
     const IonOrder *order = run->order;
     const CationOptions *options = run->options;
     const int step = order->given ? 1 : pp_max(valence_of(order->kinds->element), 1);
+    if (job->host.count == 0)
+        return REFUSE(&job->fault, 0, "it has no atoms but its ions");
     return (options->ratio == 0 ||
             substitute_aluminium(&job->host, options->ratio, step,
                                  random_key(options->seed, "cations", "Al", job->host.name),
@@ -78,12 +65,25 @@ static bool prepare(const Run *run, Job *job)
            check_volume(&job->host.cell, &job->fault) &&
            charge_framework(&job->host, &order->model.forcefield, options->ratio > 0,
                             &job->replaced, &job->fault) &&
-           add_ions(&job->host, order, job->cells, job->counts, &job->fault);
+           (order->keeps_places
+                ? restore_ions(&job->host, given, order, &job->fault)
+                : add_ions(&job->host, order, job->cells, job->counts, &job->fault));
 }
 
 static bool is_sound(const Job *job)
 {
     return job->host.count > 0 && !*job->fault.cause;
+}
+
+static bool settle(const Run *run, Job *job)
+{
+    if (run->order->keeps_places)
+        return ions_have_room(&job->host, "leave out --keep-places to place them anew",
+                              &job->fault);
+    return anneal_ions(&job->host, run->order, job->counts,
+                       random_key(run->options->seed, "cations", "", job->host.name),
+                       run->options->compute, &job->fault) &&
+           ions_have_room(&job->host, "the force field must make them repel", &job->fault);
 }
 
 static void store(Run *run, const Batch *batch, size_t index, Job *job)
@@ -120,8 +120,8 @@ static void compute(void *self, const Batch *batch)
 #pragma omp parallel for schedule(dynamic)
     for (size_t i = 0; i < batch->count; i++) {
         jobs[i] = (Job){framework_of(&batch->crystals[i], run->order), .cells = 1};
-        if (jobs[i].host.count)
-            prepare(run, &jobs[i]);
+        if (batch->crystals[i].count)
+            prepare(run, &batch->crystals[i], &jobs[i]);
     }
     for (size_t i = 0; i < batch->count; i++) {
         if (is_sound(&jobs[i]))
@@ -132,9 +132,7 @@ static void compute(void *self, const Batch *batch)
 #pragma omp parallel for schedule(dynamic) if (batch->count > 1)
     for (size_t i = 0; i < batch->count; i++)
         if (is_sound(&jobs[i]) && crystal_ions(&jobs[i].host))
-            anneal_ions(&jobs[i].host, run->order, jobs[i].counts,
-                        random_key(run->options->seed, "cations", "", jobs[i].host.name),
-                        run->options->compute, &jobs[i].fault);
+            settle(run, &jobs[i]);
     for (size_t i = 0; i < batch->count; i++) {
         store(run, batch, i, &jobs[i]);
         crystal_free(&jobs[i].host);

@@ -16,7 +16,7 @@ typedef struct {
     const char *counts; /* no list, which would drop a number that comes twice */
     double ratio;       /* of Si to Al; 0 to leave the framework as it is */
     uint64_t seed;
-    bool keep_going, print;
+    bool keep_places, keep_going, print;
     Compute compute;
 } CationOptions;
 
@@ -27,6 +27,7 @@ typedef struct {
     int kind_count;
     int given; /* the first kinds have counts; any other is the last, and makes the cell neutral */
     size_t counts[MOST_ION_KINDS];
+    bool keeps_places; /* of the crystal's own; each kind is then of another element */
 } IonOrder;
 
 extern CationOptions cations_options;

@@ -24,9 +24,12 @@ static void add_kind(IonOrder *order, const char *name)
 {
     const ForceField *field = &order->model.forcefield;
     Ion ion = ion_named(name);
-    for (int k = 0; k < order->kind_count; k++)
+    for (int k = 0; k < order->kind_count; k++) {
         if (strcmp(order->kinds[k].label, ion.label) == 0)
             fail_usage("--ion names %s twice", ion.label);
+        if (order->keeps_places && order->kinds[k].element == ion.element)
+            fail_usage("--keep-places takes one --ion of each element");
+    }
     Fault fault;
     const HostType *type = ion_type(field, &ion, &fault);
     if (!type)
@@ -57,11 +60,13 @@ static size_t read_counts(const char *given, size_t counts[MOST_ION_KINDS])
 
 IonOrder order_read(const CationOptions *options)
 {
-    IonOrder order = {0};
+    IonOrder order = {.keeps_places = options->keep_places};
     const size_t kinds = options->ions.count, given = read_counts(options->counts, order.counts);
     if (kinds > MOST_ION_KINDS)
         fail_usage("--ion takes up to %d kinds", MOST_ION_KINDS);
-    if (given > kinds || given + 1 < kinds)
+    if (options->keep_places && (given || options->ratio > 0))
+        fail_usage("--keep-places cannot be given with %s", given ? "--count" : "--si-al");
+    if (given > kinds || (given + 1 < kinds && !options->keep_places))
         fail_usage("--count needs a number for each --ion, or for each but the last");
     if (options->ratio > 0 && options->ratio < 1)
         fail_usage("--si-al cannot be below 1, or two aluminium atoms would share an oxygen");

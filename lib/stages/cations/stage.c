@@ -12,6 +12,8 @@ static const Option OPTIONS[] = {
      .text = &cations_options.counts},
     {"si-al", "RATIO", "choose a zeolite's aluminium anew, with no two on one oxygen",
      .least = 1e-6, .most = 1e6, .number = &cations_options.ratio},
+    {"keep-places", NULL, "take the crystal's own ions where they are, in place of annealed ones",
+     .flag = &cations_options.keep_places},
     {"forcefield", "FILE",
      "trappe-zeo (the default), uff, dreiding, a file, or RASPA's files or their folder; repeat it "
      "to lay a file over it",
@@ -38,7 +40,7 @@ const Stage CATIONS_STAGE = {
             .example = "cif2h5 FAU.cif | cations --ion Na --si-al 1.2 | gcmc --forcefield "
                        "trappe-zeo --guest CO2 --pressure 0.1bar | reduce",
             .options = OPTIONS,
-            .common = " ion si-al seed ",
+            .common = " ion si-al keep-places seed ",
             .compute = &cations_options.compute,
         },
     .writes = CATIONS_TABLE,

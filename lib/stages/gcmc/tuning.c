@@ -126,9 +126,12 @@ void tune_first(Point *point, const Guide *const *guides)
         component->grid = guide->grid;
         for (int level = 1; level < LEVELS; level++)
             component->first[level] = component->first[level - 1] + guide->at_level[level - 1];
+        /* An ion may start high up a wall, and must be able to slide down. */
         component->ceiling =
-            component->own_energy +
-            (float)(fmax(guide->lowest, 0) + CEILING * guide->temperature + CEILING_MARGIN);
+            c >= point->components
+                ? INFINITY
+                : component->own_energy + (float)(fmax(guide->lowest, 0) +
+                                                  CEILING * guide->temperature + CEILING_MARGIN);
         if (component->first[WALL_LEVEL] == 0)
             component->ceiling = -INFINITY;
         component->step = (float)(c < point->components ? FIRST_STEP : FIRST_ION_STEP);
