@@ -135,6 +135,38 @@ def test_ions_that_overlap_or_are_missing_are_not_kept(folder, lost, words):
     assert words in refusal(run, path)
 
 
+def test_own_ions_are_never_lost_or_doubled_in_silence(folder):
+    (folder / "more.ff").write_text("base trappe-zeo\nelement Ca 120 3.0 1.6\n")
+    _, made, _ = cations(folder, "CHA", "--ion Na --si-al 2")
+    run = f"cations {QUICK} --forcefield more.ff -o again.h5"
+    assert "loses its ions of Na" in shell(f"{run} --ion Ca out.h5", cwd=folder).stderr
+    assert "ions of Na too" in refusal(f"cd {{}} && {run} --ion Ca --keep-places out.h5", folder)
+    made.write_cssr(folder / "own.cssr")
+    said = shell(f"cssr2h5 own.cssr | {run} --ion Na", cwd=folder).stderr
+    assert "has Na of its own, which is replaced" in said
+    run = f"cssr2h5 {{}} | charges --net-charge -1 | cations {QUICK} --forcefield uff --ion Na"
+    assert "stays still beside the new" in shell(f"{run} >/dev/null", salt(folder)).stderr
+
+
+def salt(folder):
+    """A MOF with two Na in its channel, and no charges."""
+    mof = FRAMEWORKS["MIL-47"].crystal()
+    places = np.random.default_rng(0).random((300, 3))
+    gaps = (places[:, None] - mof.fractions + 0.5) % 1 - 0.5
+    first = places[np.linalg.norm(gaps @ mof.cell, axis=2).min(axis=1).argmax()]
+    fractions = np.vstack([mof.fractions, first, (first + 0.5) % 1])
+    return Crystal(mof.cell, [*mof.elements, "Na", "Na"], fractions).write_cssr(folder / "salt")
+
+
+def test_kept_ions_keep_their_charges_with_their_framework(folder):
+    shell("cssr2h5 {} | charges -o given.h5", salt(folder), cwd=folder)
+    shell("cations --forcefield uff --ion Na --keep-places given.h5 -o kept.h5", cwd=folder)
+    given, kept = (Crystal.from_stream(folder / f"{name}.h5") for name in ("given", "kept"))
+    assert (kept.charges[:-2] == given.charges[:-2]).all()
+    assert kept.charges[-2:] == pytest.approx([given.charges[-2:].mean()] * 2)
+    assert abs(kept.charges[-1] - 1) > 0.05
+
+
 def test_any_charged_host_takes_ions_of_their_own_valence(folder):
     host = FRAMEWORKS["MIL-47"].crystal()
     host.charges -= (2 + host.charges.sum()) / len(host.charges)

@@ -208,8 +208,9 @@ static void doubt_still_ions(const Model *model, const Crystal *crystal)
         const int element = crystal->element[i];
         *told = may_be_ion(element) && valence_of(element) > 0 && !is_mobile(crystal, i);
         if (*told)
-            tell("warning: the %s of %s is held still; after cations --ion %s it moves",
-                 element_symbol(element), crystal->name, element_symbol(element));
+            tell("warning: the %s of %s is held still; it moves after cations --keep-places, with "
+                 "each element that is to move in --ion",
+                 element_symbol(element), crystal->name);
     }
 }
 

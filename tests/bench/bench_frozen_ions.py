@@ -32,7 +32,7 @@ def run_raspa(folder, seed, is_annealed):
         shutil.rmtree(folder / "output")
         system["RestartFileName"], sodium["CreateNuMberofmolecules"] = "ions.json", 0
     output = raspa.simulate(system, [sodium, gas], CYCLES, folder, SETTLING_CYCLES, seed)
-    mean, interval = re.findall(r"loading average\s+(\S+) \+/-\s+(\S+) \[molecules/cell", output)[1]
+    _, (mean, interval) = re.findall(r"Abs. loading average\s+(\S+) \+/-\s+(\S+) .*/cell", output)
     ions = json.loads(next(folder.glob("output/restart*")).read_text())["sodium"]
     return float(mean), float(interval) / STUDENT, np.array(ions)
 

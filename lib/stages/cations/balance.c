@@ -20,7 +20,7 @@ static bool needs_oxygens_labelled(const Crystal *host, const ForceField *field)
            forcefield_find_wildcard(field, ALUMINIUM_OXYGEN);
 }
 
-bool charge_framework(Crystal *host, const ForceField *field, bool substituted, bool *replaced,
+bool charge_framework(Crystal *host, const ForceField *field, bool substituted, ChargeFate *fate,
                       Fault *fault)
 {
     if (substituted || needs_oxygens_labelled(host, field))
@@ -37,17 +37,21 @@ bool charge_framework(Crystal *host, const ForceField *field, bool substituted, 
                     : REFUSE(fault, 0,
                              "--si-al needs a force field with charges, and this has none for %s",
                              list_at(&host->labels, charged));
+    *fate = CHARGES_KEPT;
     if (sound && (!had_own || (has_all && field->charges == CHARGES_AUTO))) {
+        *fate = CHARGES_GIVEN;
         for (size_t i = 0; i < host->count; i++) {
             const double charge = field->hosts[types[i]].charge;
-            *replaced |= had_own && !substituted && fabs(charge - host->charge[i]) > SAME_CHARGE;
+            if (had_own && !substituted && fabs(charge - host->charge[i]) > SAME_CHARGE)
+                *fate = CHARGES_REPLACED;
             host->charge[i] = charge;
         }
         host->extrapolated = false;
     }
     if (sound && !uses_own_charges(&(ForceField){.charges = CHARGES_AUTO}, host))
-        sound = REFUSE(
-            fault, 0, "neither it nor the force field has charges; run charges --net-charge first");
+        sound = REFUSE(fault, 0,
+                       "neither it nor the force field has charges; run charges first, with "
+                       "--net-charge if the crystal lacks its ions");
     host->has_charges = true;
     free(types);
     return sound;
@@ -73,6 +77,9 @@ bool add_ions(Crystal *host, const IonOrder *order, int cells, size_t *counts, F
     return !crystal_is_charged(host) ||
            REFUSE(fault, 0,
                   "its framework has a charge of %.6g e, and with %g ions (%s has %g e) the cell "
-                  "still has %.4g e; it must be neutral",
-                  bare, total, last->label, last->charge, left);
+                  "still has %.4g e; it must be neutral%s",
+                  bare, total, last->label, last->charge, left,
+                  order->keeps_places
+                      ? ". If their sites are partly occupied, leave out --keep-places"
+                      : "");
 }

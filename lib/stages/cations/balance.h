@@ -4,9 +4,12 @@
 
 #include "stages/cations/cations.h"
 
+/* Of a framework's own. They are not replaced if it had none, or much the same. */
+typedef enum { CHARGES_KEPT, CHARGES_GIVEN, CHARGES_REPLACED } ChargeFate;
+
 /* An ion's charge belongs with those of its force field, so the framework takes those too if it
-   can. One that is `substituted` must. `replaced` says whether it had others of its own. */
-bool charge_framework(Crystal *host, const ForceField *field, bool substituted, bool *replaced,
+   can. One that is `substituted` must. */
+bool charge_framework(Crystal *host, const ForceField *field, bool substituted, ChargeFate *fate,
                       Fault *fault);
 /* Adds the ions as its last atoms, with no places yet, and fills in the `counts` of each kind. It
    is `cells` of the input's. */

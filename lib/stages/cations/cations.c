@@ -24,7 +24,7 @@ typedef struct {
     Crystal host;
     int cells;
     size_t counts[MOST_ION_KINDS];
-    bool replaced;
+    ChargeFate charges;
     Fault fault;
 } Job;
 
@@ -34,7 +34,7 @@ typedef struct {
     MaterialWriter *writer;
     ColumnWriter *cells;
     TextList charge_status;
-    size_t replaced, neutral, repeated, extrapolated;
+    size_t replaced, with_own, neutral, repeated, extrapolated;
 } Run;
 
 static bool check_volume(const Cell *cell, Fault *fault)
@@ -63,10 +63,10 @@ static bool prepare(const Run *run, const Crystal *given, Job *job)
                                  random_key(options->seed, "cations", "Al", job->host.name),
                                  &job->cells, &job->fault)) &&
            check_volume(&job->host.cell, &job->fault) &&
-           charge_framework(&job->host, &order->model.forcefield, options->ratio > 0,
-                            &job->replaced, &job->fault) &&
+           charge_framework(&job->host, &order->model.forcefield, options->ratio > 0, &job->charges,
+                            &job->fault) &&
            (order->keeps_places
-                ? restore_ions(&job->host, given, order, &job->fault)
+                ? restore_ions(&job->host, given, order, job->charges == CHARGES_KEPT, &job->fault)
                 : add_ions(&job->host, order, job->cells, job->counts, &job->fault));
 }
 
@@ -93,14 +93,18 @@ static void store(Run *run, const Batch *batch, size_t index, Job *job)
         batch_refuse(batch, index, &job->fault);
         host = &batch->crystals[index];
     }
-    if (is_sound(job) && job->replaced && run->replaced++ < NAMED_WARNINGS)
+    if (is_sound(job) && job->charges == CHARGES_REPLACED && run->replaced++ < NAMED_WARNINGS)
         tell(
             "warning: %s takes the force field's charges, which go with its ions', in place of its "
             "own; a file with the line 'charges crystal' keeps them",
             host->name);
+    char *fate = is_sound(job) ? fate_of_own_ions(&batch->crystals[index], run->order) : NULL;
+    if (fate && run->with_own++ < NAMED_WARNINGS)
+        tell("warning: %s %s", host->name, fate);
+    free(fate);
     if (is_sound(job) && crystal_ions(host) == 0 && run->neutral++ < NAMED_WARNINGS)
         tell("warning: %s is neutral, so it gets no ions%s", host->name,
-             is_silica(host) ? "; --si-al gives it aluminium" : "");
+             is_silica(host) && !run->order->keeps_places ? "; --si-al gives it aluminium" : "");
     if (is_sound(job) && job->cells > 1 && run->repeated++ < NAMED_WARNINGS)
         tell("warning: %s now has %d of its cells, to which molecules_per_cell and any blocking "
              "spheres refer",
@@ -140,6 +144,12 @@ static void compute(void *self, const Batch *batch)
     free(jobs);
     compute_finish(&run->options->compute, started);
     run->options->compute.work_done += (double)batch->count;
+}
+
+static void warn_of_more(size_t count, const char *what)
+{
+    if (count > NAMED_WARNINGS)
+        tell("warning: %zu more materials %s", count - NAMED_WARNINGS, what);
 }
 
 static void warn_of_lost_tables(const Stream *source)
@@ -196,14 +206,10 @@ void store_cations(Stream *target, const Stream *source, const IonOrder *order,
     column_close(run.cells);
     if (run.extrapolated)
         keep_doubts(target, &run.charge_status);
-    if (run.replaced > NAMED_WARNINGS)
-        tell("warning: %zu more materials take the force field's charges",
-             run.replaced - NAMED_WARNINGS);
-    if (run.neutral > NAMED_WARNINGS)
-        tell("warning: %zu more materials get no ions", run.neutral - NAMED_WARNINGS);
-    if (run.repeated > NAMED_WARNINGS)
-        tell("warning: %zu more materials now have several of their cells",
-             run.repeated - NAMED_WARNINGS);
+    warn_of_more(run.replaced, "take the force field's charges");
+    warn_of_more(run.with_own, "had such ions of their own");
+    warn_of_more(run.neutral, "get no ions");
+    warn_of_more(run.repeated, "now have several of their cells");
     tell_unused_lines(&order->model);
     warn_of_lost_tables(source);
     attributes_copy(target, source, "/");

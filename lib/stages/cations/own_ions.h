@@ -7,7 +7,10 @@
 /* Without an earlier run's ions, and without a zeolite's own atoms of the ions' elements. Where
    their places are kept, those of any host count. */
 Crystal framework_of(const Crystal *crystal, const IonOrder *order);
-/* Puts those of the ions' elements back into its framework, as mobile ions. */
-bool restore_ions(Crystal *host, const Crystal *crystal, const IonOrder *order, Fault *fault);
+/* Puts them back into its framework, as mobile ions. */
+bool restore_ions(Crystal *host, const Crystal *crystal, const IonOrder *order, bool keeps_charges,
+                  Fault *fault);
+/* What became of them where others were annealed, for a warning; or NULL. The caller frees it. */
+char *fate_of_own_ions(const Crystal *crystal, const IonOrder *order);
 
 #endif
