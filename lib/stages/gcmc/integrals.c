@@ -60,11 +60,6 @@ void integrals_add(Integrals *integrals, Point *point, StepRole role)
                &integrals->smoother, 1);
 }
 
-static double rise_at(const Distribution *distribution, int n)
-{
-    return distribution->ln[n] - distribution->ln[n - 1];
-}
-
 /* Marks the rungs that smoothing would mix with a corner. */
 static bool *find_corners(const Integrals *integrals)
 {

@@ -80,6 +80,11 @@ static Distribution seen_by(Point *point, int way, int skipped)
     return seen;
 }
 
+double rise_at(const Distribution *distribution, int n)
+{
+    return distribution->ln[n] - distribution->ln[n - 1];
+}
+
 void add_times(Distribution *sum, const Distribution *term, double factor)
 {
     for (int n = 0; n < sum->count; n++) {
@@ -131,7 +136,7 @@ static void count_jamming(Macrostates *all, const Distribution *climbing)
     double lag = 0;
     for (int n = 1; n < all->best.count; n++) {
         if (is_plateau(&all->best, n))
-            lag += climbing->ln[n] - climbing->ln[n - 1] - (all->best.ln[n] - all->best.ln[n - 1]);
+            lag += rise_at(climbing, n) - rise_at(&all->best, n);
         for (int block = 0; block < LOADING_BLOCKS; block++)
             all->replica[block].ln[n] +=
                 (block % 2 == GOING_UP ? lag : -lag) * (PLATEAU_LAG_SHARE - LAG_SHARE);

@@ -15,6 +15,8 @@ typedef struct {
 
 Distribution distribution_create(int count);
 void distribution_free(Distribution *distribution);
+/* Of ln Π, from N − 1 to N. */
+double rise_at(const Distribution *distribution, int n);
 /* Over the numbers that `sum` has. */
 void add_times(Distribution *sum, const Distribution *term, double factor);
 

@@ -131,44 +131,62 @@ static void widen_errors(StateResult *result, Measured loading, double least_sha
             fmax(result->branch_error[branch], least_share * result->branch[branch]);
 }
 
-/* A loading whose peak the chains have not reached has no number. */
+/* Fills the result, but for its status. A loading whose peak the chains have not reached has no
+   number. */
+static Measured measure_point(const Circuit *circuit, double shift, double temperature,
+                              StateResult *result)
+{
+    if (!(unseen_share(circuit, shift) < MOST_UNSEEN &&
+          likely_rungs(&circuit->survey, shift) < circuit->survey.hopeful.count)) {
+        leave_without_number(result, 1, NULL);
+        return (Measured){NAN, NAN};
+    }
+    fill_result(&circuit->all, shift, temperature, result);
+    return whole_loading(&circuit->all, shift);
+}
+
+/* Frozen chains tell no heat, so only a point below the jam has one, from the circuits. */
+static Measured measure_cooled_point(const FlatCourse *course, const Circuit *round, double shift,
+                                     StateResult *result)
+{
+    const Uptake before = *result->components;
+    const Measured now = measure_point(round, shift, course->top->temperature, result);
+    if (isnan(now.value))
+        return now;
+    const bool is_above_jam = shift > course->jammed;
+    result->components->heat = is_above_jam ? NAN : before.heat;
+    result->components->heat_error = is_above_jam ? NAN : before.heat_error;
+    if (is_above_jam)
+        widen_errors(result, now, goal_of(course->options) / 2);
+    return now;
+}
+
+/* Circuits answer for the points up to the jam, and cooling for those above. Cooling hardly moves
+   the others, and cannot make up for short circuits. */
 static double assess_points(FlatCourse *course, Point *point, const Circuit *circuit,
                             StateResult *results)
 {
-    const Macrostates *all = &circuit->all;
+    const bool is_cooled = course->phase == FLAT_COOLING;
     double most = 0;
     size_t s = 0;
     for (const GasState *state = course->top; state; state = state->below, s++) {
         const double shift = shift_of(course, state);
-        const bool is_own = (shift > course->jammed) == (course->phase == FLAT_COOLING);
-        Measured now = {NAN, NAN};
-        if (unseen_share(circuit, shift) < MOST_UNSEEN &&
-            likely_rungs(&circuit->survey, shift) < circuit->survey.hopeful.count) {
-            const Uptake before = *results[s].components;
-            now = whole_loading(all, shift);
-            fill_result(all, shift, state->temperature, &results[s]);
-            if (course->phase == FLAT_COOLING) { /* whose frozen chains tell no heat */
-                results[s].components->heat = is_own ? NAN : before.heat;
-                results[s].components->heat_error = is_own ? NAN : before.heat_error;
-                widen_errors(&results[s], now, is_own ? goal_of(course->options) / 2 : 0);
-            }
-        } else {
-            leave_without_number(&results[s], 1, NULL);
-        }
+        const Measured now = is_cooled
+                                 ? measure_cooled_point(course, circuit, shift, &results[s])
+                                 : measure_point(circuit, shift, state->temperature, &results[s]);
         const double times = shortfall(course, circuit, shift, now, course->earlier[s]),
                      on_a_step =
                          now.error == 0 ? 0 : pow(now.error / (MOST_ON_A_STEP * now.value), 2);
-        /* Cooling hardly moves a loading below the jam, and cannot make up for short circuits. */
-        const bool is_ok = is_own ? times <= 1 && on_a_step <= 1
-                                  : course->phase == FLAT_COOLING && course->was_ok[s] &&
-                                        fmax(times, on_a_step) <= STILL_OK;
-        if (course->phase != FLAT_COOLING)
+        bool is_ok = course->was_ok[s] && is_cooled && fmax(times, on_a_step) <= STILL_OK;
+        if ((shift > course->jammed) == is_cooled) {
+            is_ok = times <= 1 && on_a_step <= 1;
+            most = fmax(most, course->options->moves ? times : fmax(times, on_a_step));
+        }
+        if (!is_cooled)
             course->was_ok[s] = is_ok;
         results[s].moves = moves_of(point) / (int64_t)course->states;
         results[s].components->status = is_ok ? STATUS_OK : STATUS_UNCONVERGED;
         course->earlier[s] = now;
-        if (is_own)
-            most = fmax(most, course->options->moves ? times : fmax(times, on_a_step));
     }
     return most;
 }
