@@ -84,6 +84,7 @@ void run(const MappedGuests *guests, double *points, const ChainTask *tasks,
          const int first[GAS_KINDS + 1])
 {
     run_kind<PLAIN_GAS>(guests, points, tasks, first);
+    run_kind<LEAN_GAS>(guests, points, tasks, first);
     run_kind<RIGID_GAS>(guests, points, tasks, first);
     run_kind<PARTNERED_GAS>(guests, points, tasks, first);
     run_kind<FLEXIBLE_GAS>(guests, points, tasks, first);

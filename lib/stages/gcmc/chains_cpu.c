@@ -69,7 +69,7 @@ static void run(const MappedGuests *guests, double *points, const ChainTask *tas
 #pragma omp parallel for schedule(dynamic)
     for (int t = 0; t < first[GAS_KINDS]; t++) {
         Point *point = (Point *)&points[tasks[t].point];
-        if (t < first[RIGID_GAS])
+        if (t < first[LEAN_GAS])
             run_atoms(guests, point, tasks[t].chain);
         else if (t < first[FLEXIBLE_GAS])
             run_rigid(guests, point, tasks[t].chain, NULL);

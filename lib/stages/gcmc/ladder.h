@@ -27,7 +27,7 @@ FORMULA bool is_adrift(const Window *window, int own, bool arrives)
 
 FORMULA bool is_on_ladder(const Walker *walker)
 {
-    return walker->point->ladder.rungs > 0;
+    return !walker->lean && walker->point->ladder.rungs > 0;
 }
 
 /* Sets the window of a group, for the whole team. */

@@ -90,8 +90,9 @@ enum { COMPONENT, HOST_ENERGY, LEVEL, CENTRE, ORIENTATION = CENTRE + 3, SITES = 
    is to its place. A twist is in turns. */
 enum { SHAPE_BIAS, INNER_ENERGY, SHAPE, TWISTS };
 
-/* Each has a launch of its own. A partnered gas is a rigid one whose Point has Partners. */
-typedef enum { PLAIN_GAS, RIGID_GAS, PARTNERED_GAS, FLEXIBLE_GAS, GAS_KINDS } GasKind;
+/* Each has a launch of its own. Lean and partnered gases are rigid ones with no ions: the Point of
+   the first has no ladder either, and that of the second has Partners. */
+typedef enum { PLAIN_GAS, LEAN_GAS, RIGID_GAS, PARTNERED_GAS, FLEXIBLE_GAS, GAS_KINDS } GasKind;
 
 /* The poses in which a molecule binds to another of its kind, as by a hydrogen bond. A bin is a
    shell of distances between their centres, and the direction of that line in each one's frame. */

@@ -123,10 +123,11 @@ static double launch_pairs(const Pool *pool)
 
 static GasKind kind_of(const PointRun *run)
 {
-    return run->gas->plain        ? PLAIN_GAS
-           : run->gas->flexible   ? FLEXIBLE_GAS
-           : run->point->partners ? PARTNERED_GAS
-                                  : RIGID_GAS;
+    return run->gas->plain                                ? PLAIN_GAS
+           : run->gas->flexible                           ? FLEXIBLE_GAS
+           : run->point->partners                         ? PARTNERED_GAS
+           : run->point->ions || run->point->ladder.rungs ? RIGID_GAS
+                                                          : LEAN_GAS;
 }
 
 /* Lays the points end to end, and lists their chains that have moves to make. The longest go first,

@@ -20,8 +20,8 @@ typedef struct {
     int capacity, count;
     int ions; /* the first of `count` */
     double energy;
-    bool plain, flexible; /* the gas's own flags, kept apart so that they can be constants */
-    bool mixed, tails;    /* the rest repeat what the innermost loops need */
+    bool plain, lean, flexible; /* the gas's own flags, kept apart so that they can be constants */
+    bool mixed, tails;          /* the rest repeat what the innermost loops need */
     const real *couplings, *waves;
     real ax, bx, by, cx, cy, cz, cutoff, coulomb_cutoff, stretch, coulomb_shift, temperature,
         coldness;
@@ -46,9 +46,10 @@ FORMULA Walker walker_for(const MappedGuests *guests, Point *point, int index, G
                            (real *)chain->store,
                            chain->capacity,
                            chain->count,
-                           kind == PLAIN_GAS ? 0 : point->ions,
+                           kind == RIGID_GAS || kind == FLEXIBLE_GAS ? point->ions : 0,
                            chain->energy,
                            kind == PLAIN_GAS,
+                           kind == LEAN_GAS,
                            kind == FLEXIBLE_GAS,
                            gas->count > 1,
                            gas->tails,
