@@ -47,7 +47,8 @@ EXAMPLES = {
     ),
     # From short runs of RASPA3 3.0.29.
     "raspa3-examples/11_mc_adsorption_of_co2_in_cu_btc": Example({"CO2": (2.75, 0.13)}),
-    SODIUM_LTA: Example({}),
+    # The mean of three runs in which RASPA3 first annealed its ions; see bench_frozen_ions.py.
+    SODIUM_LTA: Example({"CO2": (45.52, 0.18)}, errors=1, goal=0.02),
     # gRASPA's own 29.2 and 1.23 come from changes of identity that do not balance where the box has
     # no krypton. These are RASPA3's, on the same model with no such move.
     "graspa-examples/XeKr-Mixture": Example(

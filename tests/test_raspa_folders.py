@@ -229,6 +229,12 @@ def test_from_the_ions_that_raspa_froze_the_loading_is_raspas(shared, tmp_path, 
     assert row["status"] == "ok" and abs(ours - theirs) < 3.5 * hypot(error, their_error)
 
 
+@pytest.mark.slow
+def test_annealed_ions_give_the_loading_of_raspas_annealed_ones(shared, device):
+    (row,) = compare(SODIUM_LTA, f"--error 0.02 --device {device}")
+    assert row["status"] == "ok" and abs(row["errors_apart"]) < 3.5, row
+
+
 def test_created_ions_are_annealed_with_a_warning(shared):
     done = shell("pore-raspa --print {}", shared / "published" / SODIUM_LTA)
     assert "--ion Na --count 96" in done.stdout and "placed by annealing" in done.stderr
@@ -237,7 +243,7 @@ def test_created_ions_are_annealed_with_a_warning(shared):
 def test_the_moving_part_of_a_host_keeps_its_places_unless_it_overlaps(shared, tmp_path):
     given = shared / "published/graspa-examples/CO2_NaX_Zeolite"
     done = shell("pore-raspa --print {}", given)
-    assert "--ion Na --count 55" in done.stdout and "A from O; so the ions" in done.stderr
+    assert "--ion Na --count 55" in done.stdout and "A from O; the ions" in done.stderr
     for path in given.iterdir():
         shutil.copyfile(path, tmp_path / path.name)
     annealing = done.stdout.split("|")[:2]

@@ -1,5 +1,4 @@
-/* Extra-framework ions: RASPA's components of a fixed number, and gRASPA's moving parts of a host.
- */
+/* Mobile ions: RASPA's components of a fixed number, and gRASPA's moving parts of a host. */
 #include "model/ions.h"
 #include "base/memory.h"
 #include "base/number.h"
@@ -137,16 +136,17 @@ static void check_oxygens(Translation *made)
 /* The ions seldom leave the pattern that they start in, so a crystal's own is part of the state. */
 static void translate_places(Translation *made, bool are_created)
 {
-    Fault fault = {0};
-    if (!are_created && ions_have_room(&made->crystal, "so ", &fault)) {
+    const char *instead = "the ions are placed by annealing";
+    Fault fault;
+    if (!are_created && ions_have_room(&made->crystal, instead, &fault)) {
         list_add(&made->cations, "--keep-places");
         return;
     }
     for (size_t i = 0; i < made->ion_counts.count; i++)
         list_add(&made->cations, list_at(&made->ion_counts, i));
-    tell("warning: %sthe ions are placed by annealing; RASPA's stay in the pattern that they first "
-         "freeze in, and its loadings can differ by several percent",
-         fault.cause);
+    tell("warning: %s. RASPA's stay in the pattern that they first freeze in, so its loadings can "
+         "differ by several percent",
+         are_created ? instead : fault.cause);
 }
 
 void translate_ions(Translation *made)

@@ -4,7 +4,7 @@
 
 #include "stages/cations/cations.h"
 
-/* Of a framework's own. They are not replaced if it had none, or much the same. */
+/* A framework keeps its own, is given the force field's, or has different ones replaced by them. */
 typedef enum { CHARGES_KEPT, CHARGES_GIVEN, CHARGES_REPLACED } ChargeFate;
 
 /* An ion's charge belongs with those of its force field, so the framework takes those too if it

@@ -10,7 +10,7 @@ Crystal framework_of(const Crystal *crystal, const IonOrder *order);
 /* Puts them back into its framework, as mobile ions. */
 bool restore_ions(Crystal *host, const Crystal *crystal, const IonOrder *order, bool keeps_charges,
                   Fault *fault);
-/* What became of them where others were annealed, for a warning; or NULL. The caller frees it. */
+/* For a warning, if any is lost or stays still; or NULL. The caller frees it. */
 char *fate_of_own_ions(const Crystal *crystal, const IonOrder *order);
 
 #endif
