@@ -235,6 +235,26 @@ def test_annealed_ions_give_the_loading_of_raspas_annealed_ones(shared, device):
     assert row["status"] == "ok" and abs(row["errors_apart"]) < 3.5, row
 
 
+@pytest.mark.slow
+def test_each_hexane_alone_has_the_weight_that_raspa3_finds_in_mfi(shared):
+    """Widom's method in RASPA3 3.0.29: the means of two runs of 15,000 cycles, with their errors."""
+    theirs = {
+        "hexane": (5069, 58),
+        "2-methylpentane": (2595, 30),
+        "3-methylpentane": (1307, 17),
+        "22-methylbutane": (546.5, 6.7),
+        "23-methylbutane": (592, 15),
+    }
+    folder = shared / "published/raspa3-examples/8_mc_adsorption_c6_isomers_in_mfi"
+    run = f"insert --forcefield {{}} --guest {','.join(theirs)} --temperature 433 --error 0.01"
+    rows = table(f"cif2h5 {{}} | {run} | reduce", folder / "MFI_SI.cif", folder)
+    assert len(rows) == len(theirs)
+    for row in rows:
+        weight, their_error = theirs[row["guest"]]
+        error = row["boltzmann"] * row["henry_err"] / row["henry_mol_kg_Pa"]
+        assert abs(row["boltzmann"] - weight) < 3.5 * hypot(error, their_error), row
+
+
 def test_created_ions_are_annealed_with_a_warning(shared):
     done = shell("pore-raspa --print {}", shared / "published" / SODIUM_LTA)
     assert "--ion Na --count 96" in done.stdout and "placed by annealing" in done.stderr
