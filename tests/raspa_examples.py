@@ -7,6 +7,7 @@ import numpy as np
 from support import SHARED, Crystal, read_rows, shell, table
 
 STUDENT = 2.776  # RASPA3's intervals are 95% ones, from five blocks
+HEXANES = "raspa3-examples/8_mc_adsorption_c6_isomers_in_mfi"
 SODIUM_LTA = "raspa3-examples/6_mc_adsorption_co2_in_lta4a_sodium"
 # RASPA3 3.0.29's whole run of it, with its standard error. reference/frozen_sodium.txt has its ions.
 FROZEN_LOADING = 48.64, 0.36 / STUDENT
@@ -35,7 +36,7 @@ EXAMPLES = {
     ),
     "raspa3-examples/9_mc_adsorption_of_butane_in_mfi": Example({"butane": (6.12, 0.04)}),
     "raspa3-examples/10_mc_adsorption_co2_in_mfi": Example({"CO2": (3.29, 0.03)}),
-    "raspa3-examples/8_mc_adsorption_c6_isomers_in_mfi": Example(
+    HEXANES: Example(
         {
             "hexane": (2.46, 0.10),
             "2-methylpentane": (1.00, 0.05),

@@ -85,14 +85,14 @@ def write_model(stream, guests, folder):
     }
 
 
-def simulate(system, components, cycles, folder, settling=0, seed=1):
+def simulate(system, components, cycles, folder, settling=0, seed=1, report_every=10**9):
     """Returns RASPA's output."""
     simulation = {
         "SimulationType": "MonteCarlo",
         "NumberOfCycles": cycles,
         "NumberOfInitializationCycles": settling,
         "RandomSeed": seed,
-        "PrintEvery": 10**9,
+        "PrintEvery": report_every,
         "ForceField": ".",
         "Systems": [system],
         "Components": components,
