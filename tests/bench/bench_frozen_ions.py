@@ -20,9 +20,7 @@ CAGE_SPACING, CAGE_RADIUS = 24.555 / 2, 3.6  # Å, of the sodalite cages
 
 def run_raspa(folder, seed, is_annealed):
     """Returns its molecules a cell with their standard error, and the ions' last places."""
-    shutil.copytree(SHARED / "published" / SODIUM_LTA, folder, copy_function=shutil.copyfile)
-    folder.chmod(0o755)
-    given = json.loads((folder / "simulation.json").read_text())
+    given = raspa.copy_example(SHARED / "published" / SODIUM_LTA, folder)
     (system,), (sodium, gas) = given["Systems"], given["Components"]
     for stage, temperature in enumerate(COOLING if is_annealed else ()):
         hot = system | {"ExternalTemperature": temperature}

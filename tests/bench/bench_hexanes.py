@@ -2,9 +2,7 @@
 
 It needs $POREPIPE_DATA, and raspa3 on the path for about 100 minutes on two cores."""
 
-import json
 import re
-import shutil
 from concurrent.futures import ThreadPoolExecutor
 from math import hypot
 
@@ -27,18 +25,12 @@ GRIDS = {
 LEFT_OUT = "IdentityChange", "Widom", "Reinsertion"
 
 
-def amend(path, keys):
-    path.write_text(json.dumps(json.loads(path.read_text()) | keys))
-
-
 def run_raspa(folder, seed):
-    shutil.copytree(SHARED / "published" / HEXANES, folder, copy_function=shutil.copyfile)
-    folder.chmod(0o755)
-    amend(folder / "force_field.json", GRIDS)
-    given, components = json.loads((folder / "simulation.json").read_text()), []
+    given = raspa.copy_example(SHARED / "published" / HEXANES, folder)
+    raspa.amend(folder / "force_field.json", GRIDS)
+    components = []
     for component, molecules in zip(given["Components"], STARTING_MOLECULES):
-        # Without this, it takes the molecule for rigid, with its sites in one place.
-        amend(folder / f"{component['Name']}.json", {"Type": "flexible"})
+        raspa.mark_flexible(component, folder)
         components.append(
             {key: value for key, value in component.items() if not key.startswith(LEFT_OUT)}
             | {"CreateNumberOfMolecules": molecules, "PartialReinsertionProbability": 0.1}

@@ -1,35 +1,22 @@
 """The speed of gcmc with chains and small hydrocarbons. They need $POREPIPE_DATA; see also
 loadings.py."""
 
-import json
-import shutil
-
 import raspa
 from bench_gcmc import core_hosts, time_a_set
 from loadings import run_gcmc
+from raspa_examples import EXAMPLES, HEXANES, STUDENT
 from support import SHARED, table
 from timing import cpu_seconds
 
-EXAMPLES = "published/raspa3-examples"
-# Molecules in a unit cell, by RASPA3's manual, with a 95% interval from five blocks.
-BUTANE, BUTANE_CYCLES, STUDENT = (6.12, 0.04), 500_000, 2.776
-HEXANES = {
-    "hexane": (2.46, 0.10),
-    "2-methylpentane": (1.00, 0.05),
-    "3-methylpentane": (0.51, 0.03),
-    "22-methylbutane": (0.16, 0.02),
-    "23-methylbutane": (0.19, 0.03),
-}
+BUTANE_IN_MFI, BUTANE_CYCLES = "raspa3-examples/9_mc_adsorption_of_butane_in_mfi", 500_000
+BUTANE = EXAMPLES[BUTANE_IN_MFI].loadings["butane"]
 
 
 def seconds_a_cycle(example, molecules, folder, cycles=300):
     """Of the example's own moves, less its Widom insertions, from its final loading."""
-    shutil.copytree(example, folder, copy_function=shutil.copyfile, dirs_exist_ok=True)
-    # Without this, RASPA3 3.0.29 takes the molecule for rigid, with its sites in one place.
-    molecule = json.loads((example / "butane.json").read_text()) | {"Type": "flexible"}
-    (folder / "butane.json").write_text(json.dumps(molecule))
-    simulation = json.loads((example / "simulation.json").read_text())
+    simulation = raspa.copy_example(example, folder)
     (system,), (component,) = simulation["Systems"], simulation["Components"]
+    raspa.mark_flexible(component, folder)
     component |= {"WidomProbability": 0.0, "CreateNumberOfMolecules": molecules}
     start_up, whole = (
         cpu_seconds(lambda n=n: raspa.simulate(system, [component], n, folder, 20))
@@ -40,7 +27,7 @@ def seconds_a_cycle(example, molecules, folder, cycles=300):
 
 def cpu_butane_beside_raspa(folder, seeds=5):
     """RASPA3's cycles to 1% follow from the interval that its manual gives for a long run."""
-    example = SHARED / EXAMPLES / "9_mc_adsorption_of_butane_in_mfi"
+    example = SHARED / "published" / BUTANE_IN_MFI
     pipe = (
         "cif2h5 {} | gcmc --forcefield {} --guest butane --temperature 300 --fugacity 100 "
         "--device cpu --threads 1 --seed %d | reduce"
@@ -63,8 +50,8 @@ def cpu_butane_beside_raspa(folder, seeds=5):
 
 
 def gpu_gcmc_hexanes(folder):
-    example = SHARED / EXAMPLES / "8_mc_adsorption_c6_isomers_in_mfi"
-    mixture = ",".join(f"{name}:0.2" for name in HEXANES)
+    example, theirs = SHARED / "published" / HEXANES, EXAMPLES[HEXANES].loadings
+    mixture = ",".join(f"{name}:0.2" for name in theirs)
     rows, seconds = run_gcmc(
         "hexanes",
         example / "MFI_SI.cif",
@@ -76,7 +63,7 @@ def gpu_gcmc_hexanes(folder):
         found, error = row["molecules_per_cell"], row["loading_err"] / row["loading_mol_kg"]
         print(
             f"  {row['guest']}: {found:.3f} +- {found * error:.3f} ({row['status']}); "
-            "RASPA3's manual has {} +- {}".format(*HEXANES[row["guest"]])
+            "RASPA3's manual has {} +- {}".format(*theirs[row["guest"]])
         )
 
 

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 
 import numpy as np
@@ -83,6 +84,22 @@ def write_model(stream, guests, folder):
         "ChargeMethod": "Ewald" if charged else "None",
         "UseChargesFrom": "CIF_File",
     }
+
+
+def copy_example(example, folder):
+    """Makes a copy that can be written to. Returns what its simulation.json holds."""
+    shutil.copytree(example, folder, copy_function=shutil.copyfile, dirs_exist_ok=True)
+    folder.chmod(0o755)
+    return json.loads((folder / "simulation.json").read_text())
+
+
+def amend(path, keys):
+    path.write_text(json.dumps(json.loads(path.read_text()) | keys))
+
+
+def mark_flexible(component, folder):
+    """Without this, RASPA3 3.0.29 takes the molecule for rigid, with its sites in one place."""
+    amend(folder / f"{component['Name']}.json", {"Type": "flexible"})
 
 
 def simulate(system, components, cycles, folder, settling=0, seed=1, report_every=10**9):
