@@ -15,6 +15,7 @@
 #include <unistd.h>
 
 static const char MARK[] = ".pore-screen", SCRIPTS[] = "stages/*.{h5,tsv}";
+static const char SET_ASIDE[] = "exit 1 # this script's streams are being set aside\n";
 
 /* Those that are in the folder. Other tables than these are ours only if the plan has them. */
 static TextList result_files(void)
@@ -141,6 +142,8 @@ static void check_batch(const char *batch, const TextList *scripts)
     for (size_t i = 0; i < scripts->count; i++) {
         const char *path = lasting("batches/%s.%s", batch, basename(list_at(scripts, i))),
                    *lost = lasting("%s.lost", path);
+        if (exists(path)) /* a step may have been killed before it dropped its base */
+            remove_matching(lasting("%s.base{,.log}", path));
         if (!exists(lost) &&
             (sealed || (ends_in(path, ".h5") && exists(path) && is_whole_stream(path))))
             continue;
@@ -170,21 +173,35 @@ void check_batches(void)
     list_free(&results);
 }
 
-/* The script goes first: with none, all that it made counts as stale, however far this got. What is
-   to be extended stays, as FILE.base. */
-static void withdraw_script(const char *script, bool extended)
+static void unseal_batches(void)
 {
     remove_results();
     remove_matching("batches/*.done");
+}
+
+/* The script goes last, so that the run after a kill still finds what it made. */
+static void withdraw_script(const char *script)
+{
+    unseal_batches();
+    remove_matching(lasting("batches/*.%s{.base,.base.log,,.log,.lost}", basename(script)));
     remove_file(script);
-    remove_matching(lasting("batches/*.%s.base{,.log}", basename(script)));
-    TextList made = paths_matching(lasting("batches/*.%s", basename(script)));
-    for (size_t i = 0; extended && i < made.count; i++) {
-        const char *path = list_at(&made, i);
-        rename(lasting("%s.log", path), lasting("%s.base.log", path));
-        rename(path, lasting("%s.base", path));
+}
+
+/* Keeps a script's streams as FILE.base, for its successor to extend. The script is marked first,
+   so that the run after a kill goes on from here, and takes no new base for an old one. */
+static void set_streams_aside(const char *script, bool begun)
+{
+    unseal_batches();
+    if (!begun) {
+        remove_matching(lasting("batches/*.%s.base{,.log}", basename(script)));
+        update_file(script, lasting("%s%s", SET_ASIDE, text_in(script)));
     }
-    remove_matching(lasting("batches/*.%s{,.log,.lost}", basename(script)));
+    TextList made = paths_matching(lasting("batches/*.%s{,.log}", basename(script)));
+    for (size_t i = 0; i < made.count; i++) {
+        const char *path = list_at(&made, i), *log = ends_in(path, ".log") ? ".log" : "";
+        if (rename(path, lasting("%.*s.base%s", (int)(strlen(path) - strlen(log)), path, log)) != 0)
+            fail("cannot rename %s: %s", path, strerror(errno));
+    }
     list_free(&made);
 }
 
@@ -193,8 +210,12 @@ static void write_script(const char *path, const Step *step, const Request *requ
     const char *old = text_in(path), *head = step->head;
     if (strncmp(old, head, strlen(head)) == 0)
         return;
-    const char *pipe = script_extension(step, request, old);
-    withdraw_script(path, pipe != NULL);
+    const bool begun = strncmp(old, SET_ASIDE, strlen(SET_ASIDE)) == 0;
+    const char *pipe = script_extension(step, request, begun ? old + strlen(SET_ASIDE) : old);
+    if (pipe)
+        set_streams_aside(path, begun);
+    else
+        withdraw_script(path);
     update_file(path, lasting("%s%s%s", head,
                               pipe ? lasting("[[ $1 != more ]] || { %s; exit; }\n", pipe) : "",
                               script_command(step, request)));
@@ -204,6 +225,7 @@ void write_plan(const Steps *steps, const Request *request)
 {
     TextList old = paths_matching(SCRIPTS), current = {0};
     const char *sources = "", *chain = "", *tables = "";
+    remove_matching("stages/*.new"); /* drafts of a run that was killed */
     for (const Step *step = steps->items; step < steps->items + steps->count; step++) {
         const char *path = lasting("stages/%s.%s", step->name, step->ending);
         write_script(path, step, request);
@@ -217,7 +239,7 @@ void write_plan(const Steps *steps, const Request *request)
     }
     for (size_t i = 0; i < old.count; i++)
         if (list_find(&current, list_at(&old, i)) == current.count)
-            withdraw_script(list_at(&old, i), false);
+            withdraw_script(list_at(&old, i));
     if (request->swing) /* for the report */
         sources = lasting("%sSWING_HIGH_PA := %.10g\n", sources,
                           swing_parse(request->swing).high.pressure);
