@@ -79,6 +79,15 @@ def among_ions(positions, scratch, options):
     return read_rows(shell(f"cssr2h5 ions.cssr | {rest}", cwd=scratch).stdout)[0]
 
 
+def set_beside(row, theirs, their_error):
+    row["theirs"], row["their_error"] = theirs, their_error
+    row["errors_apart"] = (row["molecules_per_cell"] - theirs) / hypot(row["error"], their_error)
+
+
+def agrees(row):
+    return row["status"] == "ok" and abs(row["errors_apart"]) < 3.5
+
+
 def compare(name, options):
     """Our table, with each loading a cell beside theirs, if they have one."""
     example = EXAMPLES[name]
@@ -87,7 +96,5 @@ def compare(name, options):
         row["error"] = in_a_cell(row)[1]
         if example.loadings:
             theirs, interval = (x / example.cells for x in example.loadings[row["guest"]])
-            apart = row["molecules_per_cell"] - theirs
-            row["theirs"], row["their_error"] = theirs, interval / example.errors
-            row["errors_apart"] = apart / hypot(row["error"], row["their_error"])
+            set_beside(row, theirs, interval / example.errors)
     return rows

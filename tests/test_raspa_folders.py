@@ -8,8 +8,16 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
-from raspa_examples import EXAMPLES, FROZEN_LOADING, SODIUM_LTA, among_ions, compare, in_a_cell
-from support import TESTDATA, Crystal, read_rows, refusal, shell, table
+from raspa_examples import (
+    EXAMPLES,
+    FROZEN_LOADING,
+    HEXANES,
+    SODIUM_LTA,
+    among_ions,
+    compare,
+    in_a_cell,
+)
+from support import TESTDATA, Crystal, boltzmann_error, read_rows, refusal, shell, table
 
 INPUT = (TESTDATA / "raspa2/simulation.input").read_text().replace("../dialects/", "")
 ARGON = "#\n150.687\n4863000\n0\n#\n1\n#\n1\n#\nrigid\n#\n1\n#\n0 R_end\n"
@@ -245,13 +253,13 @@ def test_each_hexane_alone_has_the_weight_that_raspa3_finds_in_mfi(shared):
         "22-methylbutane": (546.5, 6.7),
         "23-methylbutane": (592, 15),
     }
-    folder = shared / "published/raspa3-examples/8_mc_adsorption_c6_isomers_in_mfi"
+    folder = shared / "published" / HEXANES
     run = f"insert --forcefield {{}} --guest {','.join(theirs)} --temperature 433 --error 0.01"
     rows = table(f"cif2h5 {{}} | {run} | reduce", folder / "MFI_SI.cif", folder)
     assert len(rows) == len(theirs)
     for row in rows:
         weight, their_error = theirs[row["guest"]]
-        error = row["boltzmann"] * row["henry_err"] / row["henry_mol_kg_Pa"]
+        error = boltzmann_error(row)
         assert abs(row["boltzmann"] - weight) < 3.5 * hypot(error, their_error), row
 
 

@@ -51,11 +51,17 @@ def here(tmp_path, monkeypatch):
     return tmp_path
 
 
-def is_killed(command, change):
-    killer = f"TALLY=$PWD/tally KILL_AT={change} LD_PRELOAD=$PWD/killer.so"
-    done = shell(f": >tally; {killer} {command}", check=False, start_new_session=True)
-    assert done.returncode in (0, -signal.SIGKILL), done.stderr
-    return done.returncode != 0
+def kills(command):
+    """Runs it on a copy of start/, and kills it one change later each time, until it finishes."""
+    for change in itertools.count(1):
+        shell("rm -r run; cp -a start run")
+        killer = f"TALLY=$PWD/tally KILL_AT={change} LD_PRELOAD=$PWD/killer.so"
+        done = shell(f": >tally; {killer} {command}", check=False, start_new_session=True)
+        assert done.returncode in (0, -signal.SIGKILL), done.stderr
+        if done.returncode == 0:
+            break
+        yield change
+    assert change > 10
 
 
 @pytest.mark.slow
@@ -72,26 +78,19 @@ def test_a_kill_at_any_moment_leaves_no_trace(here, before, command):
     shell(f"{before} && cp -a run start && {command}")
     calm, traces = contents(here / "run"), {}
     assert (here / "run/warnings.log").exists()
-    for change in itertools.count(1):
-        shell("rm -r run; cp -a start run")
-        if not is_killed(command, change):
-            break
+    for change in kills(command):
         shell(command)
         if differing := contents(here / "run").items() ^ calm.items():
             traces[change] = sorted({str(path) for path, _ in differing})
-    assert change > 10 and not traces
+    assert not traces
 
 
 @pytest.mark.slow
 def test_the_old_command_still_works_after_a_new_one_is_killed(here):
     shell(f"{FIRST} && cp -a run start")
     calm = contents(here / "run")
-    for change in itertools.count(1):
-        shell("rm -r run; cp -a start run")
-        if not is_killed(f"{FIRST},2kPa", change):
-            break
+    for change in kills(f"{FIRST},2kPa"):
         shell(FIRST)
         found = contents(here / "run")
         assert found.keys() == calm.keys(), change
         assert all(found[path] == calm[path] for path in calm if path.match("*results.tsv")), change
-    assert change > 10

@@ -4,11 +4,10 @@ It needs $POREPIPE_DATA, and raspa3 on the path for about 100 minutes on two cor
 
 import re
 from concurrent.futures import ThreadPoolExecutor
-from math import hypot
 
 import numpy as np
 import raspa
-from raspa_examples import HEXANES, compare
+from raspa_examples import HEXANES, agrees, compare, set_beside
 from support import SHARED
 
 SEEDS, SETTLING_CYCLES, CYCLES = (1, 2), 10_000, 75_000
@@ -56,12 +55,12 @@ def cpu_hexanes_beside_raspa3(folder):
         blocks = np.hstack([blocks_of(output) for output in outputs])
     wrong = []
     for row, theirs in zip(compare(HEXANES, "--device cpu --error 0.03"), blocks, strict=True):
-        their_error = theirs.std(ddof=1) / np.sqrt(len(theirs))
-        apart = (row["molecules_per_cell"] - theirs.mean()) / hypot(row["error"], their_error)
+        set_beside(row, theirs.mean(), theirs.std(ddof=1) / np.sqrt(len(theirs)))
         print(
             f"  {row['guest']:16} {row['molecules_per_cell']:.3f} ± {row['error']:.3f} "
-            f"{row['status']} | RASPA3 {theirs.mean():.3f} ± {their_error:.3f}, {apart:+.1f}"
+            f"{row['status']} | RASPA3 {row['theirs']:.3f} ± {row['their_error']:.3f}, "
+            f"{row['errors_apart']:+.1f}"
         )
-        if row["status"] != "ok" or abs(apart) >= 3.5:
+        if not agrees(row):
             wrong.append(row["guest"])
     assert not wrong, wrong

@@ -3,7 +3,7 @@
 import time
 
 from loadings import DEVICE
-from raspa_examples import EXAMPLES, compare
+from raspa_examples import EXAMPLES, agrees, compare
 
 
 def gpu_raspa_examples(folder):
@@ -19,6 +19,6 @@ def gpu_raspa_examples(folder):
                 line += f" | {row['theirs']:.4g} ± {row['their_error']:.2g}"
                 line += f", {row['errors_apart']:+.1f}"
             print(line, row["status"], flush=True)
-            if "theirs" in row and not (row["status"] == "ok" and abs(row["errors_apart"]) < 3.5):
+            if "theirs" in row and not agrees(row):
                 wrong.append(f"{row['guest']} in {name}")
     assert not wrong, wrong
